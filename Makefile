@@ -1,0 +1,62 @@
+# `make` builds everything that runs into build/bin/. README.md lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc))
+
+LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson stb
+DIALECT := -std=gnu17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
+
+# Every program is offered every library, and keeps those that it calls.
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ \
+	$(shell pkg-config --libs $(filter-out stb,$(LIBRARIES))) -lunistring -lm -pthread
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+all:
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
+
+# stb_ds hashes by shifting signed bytes.
+$(BUILD)/obj/common/base/containers.o: override CPPFLAGS += -fno-sanitize=shift
+
+# Each folder is an archive, less its main.c files, so that programs and unit tests link the same objects.
+define archive
+$(BUILD)/lib/$(1).a: $(call objects,$(filter-out %/main.c,$(call sources,$(1))))
+	@mkdir -p $$(@D) && rm -f $$@
+	$(AR) rcsP --thin $$@ $$^
+endef
+FOLDERS := broker cli controller nodeagent common
+$(foreach folder,$(FOLDERS),$(eval $(call archive,$(folder))))
+
+# $(call program,NAME,FOLDER WITH ITS main.c)
+define program
+all: $(if $(wildcard $(2)/main.c),$(BUILD)/bin/$(1))
+$(BUILD)/bin/$(1): $(BUILD)/obj/$(2)/main.o $(BUILD)/lib/$(firstword $(subst /, ,$(2))).a $(BUILD)/lib/common.a
+	@mkdir -p $$(@D)
+	$$(LINK)
+endef
+$(eval $(call program,jitney,cli))
+$(eval $(call program,jitney-watch,cli/watch))
+$(eval $(call program,jitney-broker,broker))
+$(eval $(call program,jitney-controller,controller))
+$(eval $(call program,jitney-nodeagent,nodeagent))
+$(eval $(call program,jitney-holder,nodeagent/holder))
+
+SLURM_COMMANDS := sbatch scancel scontrol sinfo squeue
+all: $(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS))
+$(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS)): | $(BUILD)/bin/jitney
+	ln -sf jitney $@
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

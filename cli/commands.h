@@ -1,0 +1,23 @@
+// The commands inside `jitney`. Each gets the arguments from its own name on, and returns the exit status.
+#pragma once
+
+// Its name, its function, and a line for `jitney --help`.
+// clang-format off
+#define COMMANDS(C) \
+    /* the cluster */ \
+    \
+    /* its configuration */ \
+    \
+    /* its hosts */ \
+    \
+    /* submitting and cancelling */ \
+    \
+    /* looking */ \
+    \
+    /* changing */ \
+    \
+    C("version", version_main, "show the version")
+// clang-format on
+
+#define DECLARE_COMMAND(name, function, summary) int function(int argc, char **argv);
+COMMANDS(DECLARE_COMMAND)

@@ -1,0 +1,30 @@
+// Growing arrays (arrput, arrlen, ...) and hash maps (hmput, shget, ...) come from stb_ds. NULL is an empty one.
+#pragma once
+
+#include <stdint.h>
+#include <sys/param.h>
+
+#include "common/base/memory.h"
+
+#define STBDS_REALLOC(context, pointer, size) memory_resize(pointer, size)
+#define STBDS_FREE(context, pointer) free(pointer)
+#include <stb/stb_ds.h>
+
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+
+// Points `item` at each element of a growing array, which must not grow meanwhile.
+#define EACH(item, array) for (__typeof__(&*(array)) item = (array); item && item < (array) + arrlen(array); item++)
+
+// Frees a growing array, though not what its elements point to, at the end of the scope.
+#define AUTO_ARRAY AUTO(array_release)
+
+static inline void array_release(void *pointer_to_array) {
+    char **array = pointer_to_array;
+    arrfree(*array);
+}
+
+// qsort for a growing array, which may be empty.
+#define array_sort(array, compare) ((array) ? qsort(array, arrlenu(array), sizeof *(array), compare) : (void)0)
+
+// -1, 0 or 1, for comparison functions.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

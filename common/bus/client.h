@@ -1,0 +1,29 @@
+// A command's connection to the cluster. Calls block.
+#pragma once
+
+#include "common/protocol/verbs.h"
+
+typedef struct client client_t;
+
+#define AUTO_CLIENT AUTO(client_destroy) client_t
+
+// A client of the cluster in `dir`, or of the one that cluster_dir_find gives if that is NULL. It connects on the first
+// call.
+client_t *client_new(const char *dir);
+void client_destroy(client_t **client);
+
+// Calls wait this long in place of the cluster's MessageTimeout.
+void client_set_timeout(client_t *client, int64_t timeout_ms);
+
+// Sends the request, again if need be, until it is answered or the time is up; fetches every page into `reply`.
+// Fails at once if no cluster is meant to be running. If the outcome of a change is unknown, the problem says so.
+bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem);
+
+// The same with types: client_job_submit(client, &submission, &reply, &problem), and so on for each verb.
+// A request or reply of `nothing` may be NULL.
+#define DEFINE_CLIENT_CALL(name, text, request_record, reply_record, changes)                                      \
+    static inline bool client_##name(client_t *client, const request_record##_t *request, reply_record##_t *reply, \
+                                     problem_t *problem) {                                                         \
+        return client_call(client, &verb_##name, request, reply, problem);                                         \
+    }
+VERBS(DEFINE_CLIENT_CALL)

@@ -1,0 +1,29 @@
+#include "common/host/program.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "common/base/text.h"
+#include "common/limits.h"
+
+char *program_sibling(const char *name) {
+    char self[MAX_PATH_BYTES + 1] = ""; // readlink, as realpath fails once an upgrade has replaced the file
+    return readlink("/proc/self/exe", self, MAX_PATH_BYTES) > 0 ? text_format("%s/%s", dirname(self), name)
+                                                                : text_copy(name);
+}
+
+char *program_host_name(void) {
+    struct utsname host;
+    uname(&host);
+    return text_copy_part(host.nodename, strcspn(host.nodename, "."));
+}
+
+void program_raise_descriptor_limit(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}

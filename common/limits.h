@@ -1,0 +1,37 @@
+// Every limit that is not a setting. Past one, a request is refused with a message that names it.
+#pragma once
+
+enum {
+    KIB = 1024,
+    MIB = 1024 * KIB,
+
+    // Messages
+    MAX_SCRIPT_BYTES = 4 * MIB,
+    MAX_REQUEST_BYTES = 16 * MIB, // a larger body is answered with an error
+    MAX_FRAME_BYTES = 64 * MIB,   // the sender of a larger frame is disconnected
+    MAX_ENVELOPE_BYTES = 16 * KIB,
+    MAX_MESSAGE_DEPTH = 16,
+    MAX_MESSAGE_ITEMS = 4 * MIB,
+    MAX_REQUEST_ITEMS = 256 * KIB, // in what a client sends, where each item may cost a record's memory
+    MAX_REQUEST_KEY_BYTES = 64,
+    MAX_REQUEST_LIFE_MS = 3600 * 1000,
+    ROWS_PER_PAGE = 2000,
+    MAX_PARKED_PAGE_BYTES = 1024 * MIB,
+    MAX_REPLAYED_EVENTS = 2000, // in one reply
+    MAX_STORED_EVENTS = 1000000,
+
+    // Jobs
+    MAX_NAME_BYTES = 1024, // job names, comments, reasons and the like
+    MAX_PATH_BYTES = 4095,
+    MAX_TASKS = 16 * MIB,
+    MAX_DEPENDENCIES = 100000,
+    MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60,
+
+    // Nodes
+    MAX_HOSTLIST_NAMES = 1000000,
+    MAX_NODES = 65536,
+    MAX_NODE_CPUS = 65533,
+};
+
+#define MAX_MEMORY_MB (1LL << 40)
+#define MAX_TIME_MS 253402300799000LL // the end of the year 9999

@@ -1,0 +1,12 @@
+// Amounts of memory and disk, as Slurm's users write and read them.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A whole number with K, M (the default), G or T, and perhaps B, in any letter case; rounded up to megabytes.
+// Fails past MAX_MEMORY_MB.
+bool size_parse_mb(const char *text, int64_t *megabytes);
+
+// As Slurm: 0, 500M, 1G, 1.50G, 1500M.
+char *size_format_mb(int64_t megabytes);

@@ -1,0 +1,59 @@
+// Every message on the bus is two frames, [envelope][body]. Brokers read and rewrite the envelope, and never the body.
+#pragma once
+
+#include "common/protocol/event.h"
+#include "common/protocol/problem.h"
+
+// Readers, users and administrators each may do all that the one before may.
+#define ROLES(E)             \
+    E(ROLE_READER, "reader") \
+    E(ROLE_USER, "user")     \
+    E(ROLE_ADMIN, "admin")   \
+    E(ROLE_NODE, "node")     \
+    E(ROLE_CONTROLLER, "controller")
+ENUMERATION(role, ROLES);
+
+enum { NO_UID = -1 };
+
+#define SENDER_FIELDS(F)                                                                   \
+    F(ENUM(role), role, "What the sender may do")                                          \
+    F(INT, uid, "From the kernel of the sender's host; -1 for an outside monitor")         \
+    F(INT, gid, "Likewise")                                                                \
+    F(TEXT, host, "The name on the key that the message came in under; empty on the head") \
+    F(TEXT, node, "For the role `node`: the node that it may speak for")
+RECORD_TYPE(sender, SENDER_FIELDS);
+
+#define MESSAGE_KINDS(E)                                                                                \
+    E(MESSAGE_REQUEST, "request") /* to the controller or, if the verb says so, the broker; answered */ \
+    E(MESSAGE_REPLY, "reply")     /* back along the request's route */                                  \
+    E(MESSAGE_NOTICE, "notice")   /* not answered: to `node` if that is set, else to the controller */  \
+    E(MESSAGE_EVENT, "event")     /* from the controller, for subscribers */
+ENUMERATION(message_kind, MESSAGE_KINDS);
+
+#define ENVELOPE_FIELDS(F)                                                                                           \
+    F(ENUM(message_kind), kind, "How it travels")                                                                    \
+    F(TEXT, verb, "What it asks or tells, which decides the body's record")                                          \
+    F(TEXT, key, "Random, chosen by the client, the same when it resends. A key is applied once. Replies repeat it") \
+    F(INT, time_left_ms, "How much longer the client will wait")                                                     \
+    F(INT, page, "Which page of the reply this asks for or carries, from 0")                                         \
+    F(BOOL, more, "In a reply: there is a further page. Each page's lists continue those of the one before")         \
+    F(RECORD(problem), problem, "In a reply: why the request was refused. The body is then an empty map")            \
+    F(TEXT, node, "In the controller's notices: the node whose agent it is for")                                     \
+    F(RECORD(event_header), event, "In an event")                                                                    \
+    F(RECORD(sender), sender, "Set by brokers, whatever the sender wrote")                                           \
+    F(INT, deadline_ms, "Set by brokers: when the client stops waiting, on the head's clock")                        \
+    F(TEXTS, route, "Set by brokers: the way back to the client. Replies repeat it")
+RECORD_TYPE(envelope, ENVELOPE_FIELDS);
+
+#define NOTHING_FIELDS(F) F(BOOL, unused, "Never set: C has no empty structs")
+RECORD_TYPE(nothing, NOTHING_FIELDS);
+
+// A daemon's first notice to its broker on every connection. Only root and the cluster's owner may send it.
+#define VERB_HELLO "broker.hello"
+#define HELLO_FIELDS(F)                           \
+    F(ENUM(role), role, "`controller` or `node`") \
+    F(TEXT, node, "For an agent: its node")
+RECORD_TYPE(hello, HELLO_FIELDS);
+
+// A broker's notice to each agent when the way to the controller has newly opened. Its body is `nothing`.
+#define VERB_CONTROLLER_ATTACHED "broker.controller_attached"

@@ -1,0 +1,58 @@
+// Events. A subscriber gets three frames: [topic][event_header][body], the body being the whole public record.
+#pragma once
+
+#include "common/record/record.h"
+
+// A topic's first word names the body's record: job, node or partition.
+#define TOPICS(E)                                                                                        \
+    E(TOPIC_JOB_SUBMITTED, "job.submitted")                                                              \
+    E(TOPIC_JOB_STARTED, "job.started")                                                                  \
+    E(TOPIC_JOB_UPDATED, "job.updated")                                                                  \
+    E(TOPIC_JOB_SUSPENDED, "job.suspended")                                                              \
+    E(TOPIC_JOB_RESUMED, "job.resumed")                                                                  \
+    E(TOPIC_JOB_REQUEUED, "job.requeued")                                                                \
+    E(TOPIC_JOB_ENDED, "job.ended")                                                                      \
+    E(TOPIC_JOB_RELEASED, "job.released") /* its last process has gone, later than its end or requeue */ \
+    E(TOPIC_NODE_UPDATED, "node.updated")                                                                \
+    E(TOPIC_NODE_DELETED, "node.deleted")                                                                \
+    E(TOPIC_PARTITION_UPDATED, "partition.updated")                                                      \
+    E(TOPIC_PARTITION_DELETED, "partition.deleted")
+ENUMERATION(topic, TOPICS);
+
+#define EVENT_HEADER_FIELDS(F)                                                            \
+    F(TEXT, topic, "What happened")                                                       \
+    F(TEXT, stream, "Names the cluster's database; numbers of two streams are unrelated") \
+    F(INT, sequence, "From 1, without gaps; 0 in a heartbeat")                            \
+    F(INT, previous, "The number of the event before it under the same topic")            \
+    F(INT, time_ms, "When, on the head's clock")                                          \
+    F(INT, uid, "The job's owner")
+RECORD_TYPE(event_header, EVENT_HEADER_FIELDS);
+
+#define EVENT_FIELDS(F)                             \
+    F(RECORD(event_header), header, "As published") \
+    F(BYTES, body, "As published: a packed record")
+RECORD_TYPE(event, EVENT_FIELDS);
+
+#define TOPIC_MARK_FIELDS(F)  \
+    F(TEXT, topic, "A topic") \
+    F(INT, sequence, "The number of its latest event")
+RECORD_TYPE(topic_mark, TOPIC_MARK_FIELDS);
+
+// Published beside the events, and not stored.
+#define HEARTBEAT_TOPIC "heartbeat"
+enum { HEARTBEAT_INTERVAL_MS = 2000 };
+#define HEARTBEAT_FIELDS(F) F(RECORDS(topic_mark), latest, "For each topic that has had an event")
+RECORD_TYPE(heartbeat, HEARTBEAT_FIELDS);
+
+#define REPLAY_REQUEST_FIELDS(F)                                                                  \
+    F(TEXT, stream, "If set and not the cluster's, the request is refused")                       \
+    F(INT, after, "Events with greater numbers are wanted; -1 asks only where the stream stands") \
+    F(TEXTS, topics, "Beginnings of topics; all if empty")
+RECORD_TYPE(replay_request, REPLAY_REQUEST_FIELDS);
+
+#define REPLAY_REPLY_FIELDS(F)                                                           \
+    F(TEXT, stream, "The cluster's")                                                     \
+    F(RECORDS(event), events, "In order")                                                \
+    F(INT, through, "No wanted event up to this number is missing; ask again from here") \
+    F(INT, latest, "The stream's latest number")
+RECORD_TYPE(replay_reply, REPLAY_REPLY_FIELDS);

@@ -1,0 +1,16 @@
+#include "common/protocol/problem.h"
+
+#define PROBLEM_MESSAGE(code, name, message) message,
+static const char *const messages[] = {PROBLEM_CODES(PROBLEM_MESSAGE)};
+
+bool problem_is_set(const problem_t *problem) {
+    return !text_is_empty(problem->message);
+}
+
+void problem_set(problem_t *problem, problem_code_t code, char *detail, char *hint) {
+    problem_clear(problem);
+    problem->code = code;
+    problem->message = text_copy(messages[code]);
+    problem->detail = detail;
+    problem->hint = hint;
+}

@@ -1,0 +1,71 @@
+// The cluster-wide settings of slurm.conf, with their defaults filled in, and the bodies of cluster.* requests.
+#pragma once
+
+#include "common/record/record.h"
+
+#define SETTING_FIELDS(F) F(TEXT, key, "As in slurm.conf") F(TEXT, value, "Likewise")
+RECORD_TYPE(setting, SETTING_FIELDS);
+
+// At most one is set.
+#define MEMORY_RULE_FIELDS(F) F(INT, per_cpu_mb, "For each CPU") F(INT, per_node_mb, "On each node")
+RECORD_TYPE(memory_rule, MEMORY_RULE_FIELDS);
+
+#define ENFORCEMENTS(E) E(ENFORCE_NO, "NO") E(ENFORCE_ANY, "ANY") E(ENFORCE_ALL, "ALL")
+ENUMERATION(enforcement, ENFORCEMENTS);
+
+// What agents need. In the paths, the agent replaces %n with its node's name and %h with its host's.
+#define NODE_SETTINGS_FIELDS(F)                                         \
+    F(TEXT, cluster_name, "ClusterName")                                \
+    F(INT, kill_wait_s, "KillWait")                                     \
+    F(TEXT, prolog, "Prolog: a path, which may hold wildcards")         \
+    F(TEXT, epilog, "Epilog, likewise")                                 \
+    F(INT, prolog_timeout_s, "PrologEpilogTimeout; 0 for none")         \
+    F(TEXT, task_prolog, "TaskProlog")                                  \
+    F(TEXT, task_epilog, "TaskEpilog")                                  \
+    F(TEXT, health_check_program, "HealthCheckProgram")                 \
+    F(INT, health_check_interval_s, "HealthCheckInterval; 0 for never") \
+    F(TEXTS, withheld_limits, "Resource limits that jobs do not inherit, from PropagateResourceLimits[Except]")
+RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
+
+#define SETTINGS_FIELDS(F)                                                                                  \
+    F(RECORD(node_settings), node, "Sent to agents")                                                        \
+    F(INT, first_job_id, "FirstJobId")                                                                      \
+    F(INT, max_array_size, "MaxArraySize: indices stay below it")                                           \
+    F(INT, max_job_count, "MaxJobCount: unfinished jobs and array tasks")                                   \
+    F(INT, min_job_age_s, "MinJobAge; 0 keeps ended jobs in the queue for ever")                            \
+    F(INT, message_timeout_s, "MessageTimeout")                                                             \
+    F(INT, node_timeout_s, "SlurmdTimeout; 0 for never")                                                    \
+    F(INT, return_to_service, "ReturnToService")                                                            \
+    F(INT, over_time_limit_minutes, "OverTimeLimit; -1 for no limit")                                       \
+    F(BOOL, job_requeue, "JobRequeue")                                                                      \
+    F(BOOL, job_file_append, "JobFileAppend")                                                               \
+    F(BOOL, disable_root_jobs, "DisableRootJobs")                                                           \
+    F(BOOL, kill_invalid_dependents, "kill_invalid_depend, in DependencyParameters or SchedulerParameters") \
+    F(BOOL, users_may_top, "enable_user_top, in SchedulerParameters")                                       \
+    F(BOOL, trust_hardware, "config_overrides, in SlurmdParameters, or FastSchedule=2")                     \
+    F(BOOL, whole_nodes, "SelectType=select/linear")                                                        \
+    F(BOOL, single_threads, "SelectTypeParameters=CR_CPU*: a core's threads are handed out singly")         \
+    F(BOOL, ignore_memory, "SelectTypeParameters is set and leaves memory out")                             \
+    F(ENUM(enforcement), enforce_partition_limits, "EnforcePartLimits")                                     \
+    F(RECORD(memory_rule), default_memory, "DefMemPerCPU or DefMemPerNode")                                 \
+    F(RECORD(memory_rule), max_memory, "MaxMemPerCPU or MaxMemPerNode")
+RECORD_TYPE(settings, SETTINGS_FIELDS);
+
+#define CLUSTER_INFO_FIELDS(F)                           \
+    F(TEXT, name, "ClusterName")                         \
+    F(TEXT, host, "The controller's")                    \
+    F(TEXT, version, "The controller's")                 \
+    F(INT, pid, "The controller's")                      \
+    F(INT, start_time_ms, "The controller's")            \
+    F(INT, time_ms, "Now, on the head's clock")          \
+    F(INT, message_timeout_s, "MessageTimeout")          \
+    F(TEXT, conf_path, "The file that it reads")         \
+    F(INT, running_jobs, "Suspended ones too")           \
+    F(INT, pending_jobs, "Each task of an array counts") \
+    F(INT, next_job_id, "What the next job will get")
+RECORD_TYPE(cluster_info, CLUSTER_INFO_FIELDS);
+
+#define CONFIGURATION_FIELDS(F)                                             \
+    F(RECORDS(setting), settings, "Those in force, as scontrol shows them") \
+    F(TEXTS, warnings, "About keys that are not supported, with file and line")
+RECORD_TYPE(configuration, CONFIGURATION_FIELDS);

@@ -1,0 +1,43 @@
+// Every request that a client can make of the controller.
+#pragma once
+
+#include "common/protocol/envelope.h"
+#include "common/protocol/job_requests.h"
+#include "common/protocol/node.h"
+#include "common/protocol/partition.h"
+
+// Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
+#define VERBS(V)                                                                     \
+    V(cluster_info, "cluster.info", nothing, cluster_info, false)                    \
+    V(cluster_configuration, "cluster.configuration", nothing, configuration, false) \
+    V(cluster_reconfigure, "cluster.reconfigure", nothing, configuration, true)      \
+    V(event_replay, "event.replay", replay_request, replay_reply, false)             \
+    V(job_submit, "job.submit", submission, submit_reply, true)                      \
+    V(job_list, "job.list", job_query, job_listing, false)                           \
+    V(job_script, "job.script", script_query, script_reply, false)                   \
+    V(job_cancel, "job.cancel", cancel_request, job_outcome, true)                   \
+    V(job_update, "job.update", job_update, job_outcome, true)                       \
+    V(job_hold, "job.hold", job_action, job_outcome, true)                           \
+    V(job_release, "job.release", job_action, job_outcome, true)                     \
+    V(job_requeue, "job.requeue", job_action, job_outcome, true)                     \
+    V(job_suspend, "job.suspend", job_action, job_outcome, true)                     \
+    V(job_resume, "job.resume", job_action, job_outcome, true)                       \
+    V(job_top, "job.top", job_action, job_outcome, true)                             \
+    V(job_notify, "job.notify", job_action, job_outcome, true)                       \
+    V(node_list, "node.list", node_query, node_listing, false)                       \
+    V(node_update, "node.update", node_update, nothing, true)                        \
+    V(node_delete, "node.delete", node_deletion, nothing, true)                      \
+    V(partition_list, "partition.list", nothing, partition_listing, false)           \
+    V(partition_create, "partition.create", partition_change, nothing, true)         \
+    V(partition_update, "partition.update", partition_change, nothing, true)         \
+    V(partition_delete, "partition.delete", partition_change, nothing, true)
+
+typedef struct {
+    const char *name;
+    const record_type_t *(*request)(void);
+    const record_type_t *(*reply)(void);
+    bool changes;
+} verb_t;
+
+#define DECLARE_VERB(name, ...) extern const verb_t verb_##name;
+VERBS(DECLARE_VERB)

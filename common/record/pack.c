@@ -1,0 +1,149 @@
+// Records into msgpack.
+#include "common/record/record.h"
+
+#include <msgpack.h>
+#include <string.h>
+
+#include "common/base/utf8.h"
+
+typedef struct {
+    bool whole;
+    selection_t *part; // of a record that is not taken whole
+} choice_t;
+
+struct selection {
+    choice_t *choices; // one for each field
+};
+
+static selection_t *selection_of_nothing(const record_type_t *type) {
+    selection_t *selection = NEW(selection_t);
+    EACH_FIELD(field, type) {
+        arrput(selection->choices, (choice_t){0});
+    }
+    return selection;
+}
+
+static void select_path(selection_t *selection, const record_type_t *type, const char *path) {
+    size_t length = strcspn(path, ".");
+    const field_t *field = record_find_field(type, path, length);
+    if (!field) {
+        return;
+    }
+    choice_t *choice = &selection->choices[field - type->fields];
+    if (!path[length]) {
+        choice->whole = true;
+    } else if (field->kind == FIELD_RECORD) {
+        choice->part = choice->part ? choice->part : selection_of_nothing(field->record());
+        select_path(choice->part, field->record(), path + length + 1);
+    }
+}
+
+selection_t *selection_new(const record_type_t *type, char *const *paths) {
+    selection_t *selection = selection_of_nothing(type);
+    EACH(path, paths) {
+        select_path(selection, type, *path);
+    }
+    return selection;
+}
+
+void selection_destroy(selection_t **selection) {
+    if (*selection) {
+        EACH(choice, (*selection)->choices) {
+            selection_destroy(&choice->part);
+        }
+        arrfree((*selection)->choices);
+        free(TAKE(*selection));
+    }
+}
+
+static void pack_record(msgpack_packer *packer, const record_type_t *type, const void *record,
+                        const selection_t *selection);
+
+// File names and variables need not be UTF-8, and readers in other languages refuse a string that is not.
+static void pack_text(msgpack_packer *packer, const char *text) {
+    text = text_or(text, "");
+    if (utf8_is_valid(text)) {
+        msgpack_pack_str_with_body(packer, text, strlen(text));
+    } else {
+        msgpack_pack_bin_with_body(packer, text, strlen(text));
+    }
+}
+
+static void pack_value(msgpack_packer *packer, const field_t *field, const void *value, const selection_t *part) {
+    switch (field->kind) {
+    case FIELD_BOOL:
+        (*(const bool *)value ? msgpack_pack_true : msgpack_pack_false)(packer);
+        break;
+    case FIELD_INT:
+        msgpack_pack_int64(packer, *(const int64_t *)value);
+        break;
+    case FIELD_ENUM:
+        pack_text(packer, field->enumeration()->names[*(const int *)value]);
+        break;
+    case FIELD_TEXT:
+        pack_text(packer, *(char *const *)value);
+        break;
+    case FIELD_BYTES:
+        msgpack_pack_bin_with_body(packer, ((const bytes_t *)value)->data, ((const bytes_t *)value)->size);
+        break;
+    case FIELD_RECORD:
+        pack_record(packer, field->record(), value, part);
+        break;
+    }
+}
+
+static void pack_record(msgpack_packer *packer, const record_type_t *type, const void *record,
+                        const selection_t *selection) {
+    bool sent[type->field_count];
+    size_t count = 0;
+    for (size_t index = 0; index < type->field_count; index++) {
+        const field_t *field = &type->fields[index];
+        bool chosen = !selection || selection->choices[index].whole || selection->choices[index].part;
+        sent[index] = chosen && (field->kind == FIELD_ENUM || !field_is_empty(field, record));
+        count += sent[index];
+    }
+    msgpack_pack_map(packer, count);
+    for (size_t index = 0; index < type->field_count; index++) {
+        const field_t *field = &type->fields[index];
+        if (!sent[index]) {
+            continue;
+        }
+        const selection_t *part = selection && !selection->choices[index].whole ? selection->choices[index].part : NULL;
+        msgpack_pack_str_with_body(packer, field->name, strlen(field->name));
+        if (field->is_list) {
+            msgpack_pack_array(packer, field_count(field, record));
+        }
+        for (size_t element = 0; element < field_count(field, record); element++) {
+            pack_value(packer, field, field_value(field, record, element), part);
+        }
+    }
+}
+
+typedef struct {
+    bytes_t bytes;
+    size_t capacity;
+} buffer_t;
+
+// msgpack's own buffer starts at 8 KiB and reports a failed allocation to every call; this one does neither.
+static int buffer_write(void *context, const char *data, size_t size) {
+    buffer_t *buffer = context;
+    if (buffer->bytes.size + size > buffer->capacity) {
+        buffer->capacity = MAX(256, 2 * (buffer->bytes.size + size));
+        buffer->bytes.data = memory_resize(buffer->bytes.data, buffer->capacity);
+    }
+    memcpy(buffer->bytes.data + buffer->bytes.size, data, size);
+    buffer->bytes.size += size;
+    return 0;
+}
+
+bytes_t record_pack_selected(const record_type_t *type, const void *record, const selection_t *selection) {
+    buffer_t buffer = {0};
+    msgpack_packer packer;
+    msgpack_packer_init(&packer, &buffer, buffer_write);
+    pack_record(&packer, type, record, selection);
+    return buffer.bytes;
+}
+
+bytes_t record_pack(const record_type_t *type, const void *record) {
+    return record_pack_selected(type, record, NULL);
+}
