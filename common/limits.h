@@ -29,6 +29,7 @@ enum {
 
     // Nodes
     MAX_HOSTLIST_NAMES = 1000000,
+    MAX_HOST_NAME_BYTES = 255,
     MAX_NODES = 65536,
     MAX_NODE_CPUS = 65533,
 };

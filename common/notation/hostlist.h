@@ -4,7 +4,8 @@
 #include <stdbool.h>
 
 // Appends the names to `*names`, a list of texts, keeping their order, padding and repeats.
-// Fails at once if there would be more than MAX_HOSTLIST_NAMES.
+// Commas or blanks part the names. Fails at once, leaving `*names` as it was, if the list is malformed, if there would
+// be more than MAX_HOSTLIST_NAMES, or if one would be longer than MAX_HOST_NAME_BYTES.
 bool hostlist_expand(const char *list, char ***names, char **error);
 
 // Folds a growing array of names, keeping their order. Expanding the result gives them back.
