@@ -35,6 +35,7 @@ ENUMERATION(message_kind, MESSAGE_KINDS);
     F(TEXT, verb, "What it asks or tells, which decides the body's record")                                          \
     F(TEXT, key, "Random, chosen by the client, the same when it resends. A key is applied once. Replies repeat it") \
     F(INT, time_left_ms, "How much longer the client will wait")                                                     \
+    F(INT, sent_ms, "When that was, on its host's CLOCK_MONOTONIC, so that time spent in a queue counts; optional")  \
     F(INT, page, "Which page of the reply this asks for or carries, from 0")                                         \
     F(BOOL, more, "In a reply: there is a further page. Each page's lists continue those of the one before")         \
     F(RECORD(problem), problem, "In a reply: why the request was refused. The body is then an empty map")            \
@@ -47,6 +48,7 @@ RECORD_TYPE(envelope, ENVELOPE_FIELDS);
 
 #define NOTHING_FIELDS(F) F(BOOL, unused, "Never set: C has no empty structs")
 RECORD_TYPE(nothing, NOTHING_FIELDS);
+#define EMPTY_BODY ((bytes_t){.data = "\x80", .size = 1}) // a packed `nothing`
 
 // A daemon's first notice to its broker on every connection. Only root and the cluster's owner may send it.
 #define VERB_HELLO "broker.hello"

@@ -1,0 +1,249 @@
+#include "common/bus/client.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <zmq.h>
+
+#include "common/bus/message.h"
+#include "common/host/clock.h"
+#include "common/host/cluster_dir.h"
+#include "common/host/random.h"
+#include "common/limits.h"
+
+enum {
+    FIRST_RESEND_MS = 500, // after silence, which may only mean that the controller is busy
+    LONGEST_RESEND_MS = 4000,
+    FIRST_RETRY_MS = 2, // after a broker has said that it cannot deliver
+    LONGEST_RETRY_MS = 200,
+    COMMIT_GRACE_MS = 2000, // a change taken up just before the deadline is answered after it
+};
+
+struct client {
+    char *dir;
+    int64_t timeout_ms; // 0 for the cluster's
+    void *zmq;
+    void *socket;
+    void *monitor;
+    bool connected;
+};
+
+// The asking for one page. Times are on the steady clock.
+typedef struct {
+    const verb_t *verb;
+    envelope_t envelope; // borrows its texts
+    bytes_t body;
+    int64_t timeout_ms;
+    int64_t deadline_ms;
+    int64_t next_send_ms;
+    int64_t resend_ms;
+    int64_t retry_ms;
+    int unanswered;  // copies that may have reached the controller
+    char *hindrance; // why the last one that came back was not delivered
+} exchange_t;
+
+client_t *client_new(const char *dir) {
+    client_t *client = NEW(client_t);
+    client->dir = dir ? text_copy(dir) : cluster_dir_find();
+    return client;
+}
+
+void client_destroy(client_t **client) {
+    client_t *closing = TAKE(*client);
+    if (!closing) {
+        return;
+    }
+    if (closing->zmq) {
+        zmq_socket_monitor(closing->socket, NULL, 0);
+        zmq_close(closing->monitor);
+        zmq_close(closing->socket);
+        zmq_ctx_term(closing->zmq);
+    }
+    free(closing->dir);
+    free(closing);
+}
+
+void client_set_timeout(client_t *client, int64_t timeout_ms) {
+    client->timeout_ms = timeout_ms;
+}
+
+static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t *problem) {
+    int64_t timeout_s = 0;
+    if (cluster_dir_is_up(client->dir, &timeout_s)) {
+        *timeout_ms = MIN(client->timeout_ms ? client->timeout_ms : timeout_s * 1000, MAX_REQUEST_LIFE_MS);
+        return true;
+    }
+    AUTO_FREE char *marker = text_format("%s/" MARKER_FILE, client->dir);
+    if (access(marker, R_OK) < 0 && errno == EACCES) {
+        return refuse_with_detail(problem, PROBLEM_NO_CLUSTER, "cannot look for a cluster in %s: %s", client->dir,
+                                  strerror(EACCES));
+    }
+    return refuse_with_detail(problem, PROBLEM_NO_CLUSTER, "no cluster is running in %s; start one with `jitney up`",
+                              client->dir);
+}
+
+static bool open_socket(client_t *client, problem_t *problem) {
+    AUTO_FREE char *error = NULL;
+    AUTO_FREE char *endpoint = cluster_dir_endpoint(client->dir, REQUEST_SOCKET, &error);
+    if (!endpoint) {
+        return refuse_with_detail(problem, PROBLEM_NO_CLUSTER, "%s", error);
+    }
+    client->zmq = memory_check(zmq_ctx_new());
+    client->socket = bus_socket_new(client->zmq, ZMQ_DEALER);
+    client->monitor =
+        socket_monitor_new(client->zmq, client->socket, ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
+    bus_socket_name_randomly(client->socket);
+    zmq_connect(client->socket, endpoint);
+    return true;
+}
+
+static void exchange_clear(exchange_t *exchange) {
+    free(exchange->hindrance);
+}
+
+static void send_copy(client_t *client, exchange_t *exchange, int64_t now_ms) {
+    exchange->envelope.sent_ms = now_ms;
+    exchange->envelope.time_left_ms = exchange->deadline_ms - now_ms;
+    if (client->connected && message_send(client->socket, &exchange->envelope, exchange->body)) {
+        exchange->unanswered++;
+    }
+    exchange->next_send_ms = now_ms + exchange->resend_ms;
+    exchange->resend_ms = MIN(2 * exchange->resend_ms, LONGEST_RESEND_MS);
+}
+
+static void follow_connection(client_t *client, exchange_t *exchange) {
+    for (int event; (event = socket_monitor_receive(client->monitor));) {
+        client->connected = event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
+        exchange->next_send_ms = 0;
+        exchange->resend_ms = FIRST_RESEND_MS;
+    }
+}
+
+static void note_undelivered(exchange_t *exchange, const problem_t *problem) {
+    text_set(&exchange->hindrance, problem->detail);
+    exchange->unanswered--;
+    exchange->next_send_ms = clock_steady_ms() + exchange->retry_ms;
+    exchange->retry_ms = MIN(2 * exchange->retry_ms, LONGEST_RETRY_MS);
+    exchange->resend_ms = FIRST_RESEND_MS;
+}
+
+// Late answers to earlier requests and pages are dropped.
+static bool take_answer(client_t *client, exchange_t *exchange, message_t *answer) {
+    for (; message_receive(client->socket, answer); message_clear(answer)) {
+        const envelope_t *got = &answer->envelope;
+        if (!text_equal(got->key, exchange->envelope.key) || got->page != exchange->envelope.page) {
+            continue;
+        }
+        if (got->problem.code != PROBLEM_UNREACHABLE) {
+            return true;
+        }
+        note_undelivered(exchange, &got->problem);
+    }
+    return false;
+}
+
+static bool outcome_is_unknown(const exchange_t *exchange) {
+    return exchange->verb->changes && exchange->unanswered > 0;
+}
+
+static bool warn_of_unknown_outcome(const exchange_t *exchange, problem_t *problem) {
+    if (outcome_is_unknown(exchange)) {
+        text_append(&problem->detail, "; the outcome is unknown: the request may have been carried out already, "
+                                      "but if not, it never will be");
+    }
+    return false;
+}
+
+static bool give_up(const client_t *client, const exchange_t *exchange, problem_t *problem) {
+    double waited_s = (double)exchange->timeout_ms / 1000;
+    if (!client->connected) {
+        problem_set(problem, PROBLEM_UNREACHABLE,
+                    text_format("the broker in %s did not answer in %g s; `jitney up` starts what is missing",
+                                client->dir, waited_s),
+                    NULL);
+    } else if (exchange->hindrance) {
+        problem_set(problem, PROBLEM_UNREACHABLE, text_format("%s (tried for %g s)", exchange->hindrance, waited_s),
+                    NULL);
+    } else {
+        problem_set(problem, PROBLEM_TIMED_OUT, text_format("the controller did not answer in %g s", waited_s), NULL);
+    }
+    return warn_of_unknown_outcome(exchange, problem);
+}
+
+static void wait_for_news(client_t *client, int64_t timeout_ms) {
+    zmq_pollitem_t sockets[] = {{.socket = client->socket, .events = ZMQ_POLLIN},
+                                {.socket = client->monitor, .events = ZMQ_POLLIN}};
+    zmq_poll(sockets, COUNT_OF(sockets), timeout_ms);
+}
+
+static bool await_answer(client_t *client, exchange_t *exchange, message_t *answer, problem_t *problem) {
+    for (;;) {
+        int64_t now_ms = clock_steady_ms(); // read first: a command that was stopped must look at its mail again
+        follow_connection(client, exchange);
+        if (take_answer(client, exchange, answer)) {
+            return true;
+        }
+        int64_t end_ms = exchange->deadline_ms + (outcome_is_unknown(exchange) ? COMMIT_GRACE_MS : 0);
+        if (now_ms >= end_ms) {
+            return give_up(client, exchange, problem);
+        }
+        if (now_ms >= exchange->deadline_ms) {
+            exchange->next_send_ms = end_ms;
+        } else if (now_ms >= exchange->next_send_ms) {
+            int64_t unused_ms = 0;
+            if (!client->connected && !find_cluster(client, &unused_ms, problem)) {
+                return warn_of_unknown_outcome(exchange, problem);
+            }
+            send_copy(client, exchange, now_ms);
+        }
+        wait_for_news(client, MIN(exchange->next_send_ms, end_ms) - now_ms);
+    }
+}
+
+static bool read_page(const verb_t *verb, message_t *answer, void *reply, problem_t *problem) {
+    if (problem_is_set(&answer->envelope.problem)) {
+        problem_clear(problem);
+        *problem = TAKE(answer->envelope.problem);
+        return false;
+    }
+    AUTO_FREE char *error = NULL;
+    return !reply || record_unpack(verb->reply(), answer->body, reply, &error) ||
+           refuse_with_detail(problem, PROBLEM_BAD_MESSAGE, "cannot read the controller's reply: %s", error);
+}
+
+static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int64_t timeout_ms, void *reply,
+                        problem_t *problem) {
+    AUTO_FREE char *key = random_name();
+    for (int64_t page = 0;; page++) {
+        AUTO(exchange_clear)
+        exchange_t exchange = {
+            .verb = verb,
+            .envelope = {.kind = MESSAGE_REQUEST, .verb = (char *)verb->name, .key = key, .page = page},
+            .body = page == 0 ? body : EMPTY_BODY,
+            .timeout_ms = timeout_ms,
+            .deadline_ms = clock_steady_ms() + timeout_ms,
+            .resend_ms = FIRST_RESEND_MS,
+            .retry_ms = FIRST_RETRY_MS,
+        };
+        AUTO(message_clear) message_t answer = {0};
+        if (!await_answer(client, &exchange, &answer, problem) || !read_page(verb, &answer, reply, problem)) {
+            return false;
+        }
+        if (!answer.envelope.more) {
+            return true;
+        }
+    }
+}
+
+bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem) {
+    int64_t timeout_ms = 0;
+    if (!find_cluster(client, &timeout_ms, problem) || (!client->zmq && !open_socket(client, problem))) {
+        return false;
+    }
+    AUTO(bytes_free) bytes_t packed = request ? record_pack(verb->request(), request) : (bytes_t){0};
+    if (packed.size > MAX_REQUEST_BYTES) {
+        return refuse_with_detail(problem, PROBLEM_TOO_LONG, "the request is %zu bytes long; the limit is %d",
+                                  packed.size, MAX_REQUEST_BYTES);
+    }
+    return fetch_pages(client, verb, request ? packed : EMPTY_BODY, timeout_ms, reply, problem);
+}
