@@ -1,0 +1,14 @@
+// Trackable resources, as Slurm lists them.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    int64_t cpus;
+    int64_t memory_mb;
+    int64_t nodes;
+    int64_t billing;
+} tres_t;
+
+// cpu=8,mem=4G,node=2,billing=8, without those that are 0.
+char *show_tres(tres_t tres);
