@@ -63,6 +63,10 @@ void client_destroy(client_t **client) {
     free(closing);
 }
 
+const char *client_dir(const client_t *client) {
+    return client->dir;
+}
+
 void client_set_timeout(client_t *client, int64_t timeout_ms) {
     client->timeout_ms = timeout_ms;
 }

@@ -12,6 +12,9 @@ typedef struct client client_t;
 client_t *client_new(const char *dir);
 void client_destroy(client_t **client);
 
+// The folder of its cluster.
+const char *client_dir(const client_t *client);
+
 // Calls wait this long in place of the cluster's MessageTimeout.
 void client_set_timeout(client_t *client, int64_t timeout_ms);
 

@@ -1,0 +1,101 @@
+#include "common/bus/cursor.h"
+
+#include <inttypes.h>
+
+cursor_t cursor_new(char *const *topics, int64_t after) {
+    return (cursor_t){.place = {.after = after, .topics = texts_copy(topics)}, .behind = true};
+}
+
+void cursor_clear(cursor_t *cursor) {
+    replay_request_clear(&cursor->place);
+    EACH(event, cursor->ready) {
+        event_clear(event);
+    }
+    arrfree(cursor->ready);
+}
+
+static bool is_wanted(const cursor_t *cursor, const char *topic) {
+    EACH(beginning, cursor->place.topics) {
+        if (text_starts_with(topic, *beginning)) {
+            return true;
+        }
+    }
+    return arrlen(cursor->place.topics) == 0;
+}
+
+// `previous` speaks of one topic. Where more are wanted, a skipped number may be a lost event of another.
+static bool comes_next(const cursor_t *cursor, const event_header_t *header) {
+    const replay_request_t *place = &cursor->place;
+    bool is_only_topic = arrlen(place->topics) == 1 && text_equal(place->topics[0], header->topic);
+    return header->sequence == place->after + 1 || (is_only_topic && header->previous <= place->after);
+}
+
+static void accept_event(cursor_t *cursor, event_t *event) {
+    cursor->place.after = event->header.sequence;
+    arrput(cursor->ready, TAKE(*event));
+}
+
+// Moving past unwanted events keeps the place within the part of the stream that can still be replayed.
+static void add_heartbeat(cursor_t *cursor, bytes_t body) {
+    AUTO_RECORD(heartbeat) heartbeat = {0};
+    AUTO_FREE char *error = NULL;
+    cursor->behind = !record_unpack(heartbeat_type(), body, &heartbeat, &error);
+    int64_t latest = cursor->place.after;
+    EACH(mark, heartbeat.latest) {
+        cursor->behind |= mark->sequence > cursor->place.after && is_wanted(cursor, mark->topic);
+        latest = MAX(latest, mark->sequence);
+    }
+    if (!cursor->behind) {
+        cursor->place.after = latest;
+    }
+}
+
+void cursor_add_published(cursor_t *cursor, event_t *event) {
+    const event_header_t *header = &event->header;
+    if (cursor->behind || !text_equal(header->stream, cursor->place.stream)) {
+        cursor->behind = true;
+    } else if (text_equal(header->topic, HEARTBEAT_TOPIC)) {
+        add_heartbeat(cursor, event->body);
+    } else if (header->sequence > cursor->place.after && is_wanted(cursor, header->topic)) {
+        cursor->behind = !comes_next(cursor, header);
+        if (!cursor->behind) {
+            accept_event(cursor, event);
+        }
+    }
+}
+
+bool cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply, problem_t *problem) {
+    replay_request_t *place = &cursor->place;
+    if (place->stream && !text_equal(place->stream, reply->stream)) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster has been replaced by a new one");
+    }
+    if (place->after > reply->latest) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE,
+                                  "this cluster has had no event %" PRId64 "; its latest is %" PRId64, place->after,
+                                  reply->latest);
+    }
+    text_set(&place->stream, reply->stream);
+    if (place->after == FROM_NOW) {
+        place->after = reply->latest;
+    }
+    EACH(event, reply->events) {
+        if (event->header.sequence > place->after) {
+            accept_event(cursor, event);
+        }
+    }
+    place->after = MAX(place->after, reply->through);
+    cursor->behind = place->after < reply->latest;
+    return true;
+}
+
+bool cursor_take(cursor_t *cursor, event_t *event) {
+    if (cursor->taken == arrlenu(cursor->ready)) {
+        arrfree(cursor->ready);
+        cursor->taken = 0;
+        return false;
+    }
+    event_clear(event);
+    *event = TAKE(cursor->ready[cursor->taken]);
+    cursor->taken++;
+    return true;
+}

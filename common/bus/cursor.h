@@ -1,0 +1,27 @@
+// A subscriber's place in the event stream. It is told of all that is published or replayed to the subscriber, and
+// gives out each wanted event once, in order. It touches no socket.
+#pragma once
+
+#include "common/protocol/event.h"
+#include "common/protocol/problem.h"
+
+enum { FROM_NOW = -1 };
+
+typedef struct {
+    replay_request_t place; // no wanted event up to `after` is still to come; also the request that fills a gap
+    bool behind;            // an event may be missing that only a replay will bring
+    event_t *ready;         // a growing array, of which the first `taken` have been given out
+    size_t taken;
+} cursor_t;
+
+// It starts behind. `topics` and `after` are as for subscription_new.
+cursor_t cursor_new(char *const *topics, int64_t after);
+void cursor_clear(cursor_t *cursor);
+
+// These take what they want of their records.
+void cursor_add_published(cursor_t *cursor, event_t *event);
+// Fails if the reply is from a stream that does not continue the cursor's.
+bool cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply, problem_t *problem);
+
+// Replaces `event` with the next one, if that is here.
+bool cursor_take(cursor_t *cursor, event_t *event);

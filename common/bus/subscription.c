@@ -1,0 +1,144 @@
+#include "common/bus/subscription.h"
+
+#include <string.h>
+#include <zmq.h>
+
+#include "common/bus/message.h"
+#include "common/host/clock.h"
+#include "common/host/cluster_dir.h"
+
+// Nothing says when the broker has acted on a subscription, and until then it drops events without a trace. So each
+// new connection is followed by replays at these intervals; after them, the heartbeat is near.
+static const int64_t recheck_delays_ms[] = {10, 50, 400};
+
+enum { MARKER_CHECK_MS = 250 };
+
+struct subscription {
+    client_t *client;
+    cursor_t cursor;
+    problem_t failure; // once set, the subscription is over
+    void *zmq;
+    void *socket;
+    void *monitor;
+    size_t rechecks_done;
+    int64_t last_recheck_ms;
+};
+
+static void subscribe(void *socket, const char *beginning) {
+    zmq_setsockopt(socket, ZMQ_SUBSCRIBE, beginning, strlen(beginning));
+}
+
+static void open_socket(subscription_t *subscription, const char *endpoint) {
+    subscription->zmq = memory_check(zmq_ctx_new());
+    subscription->socket = bus_socket_new(subscription->zmq, ZMQ_SUB);
+    subscription->monitor = socket_monitor_new(subscription->zmq, subscription->socket, ZMQ_EVENT_HANDSHAKE_SUCCEEDED);
+    char **topics = subscription->cursor.place.topics;
+    EACH(topic, topics) {
+        subscribe(subscription->socket, *topic);
+    }
+    subscribe(subscription->socket, arrlen(topics) ? HEARTBEAT_TOPIC : "");
+    zmq_connect(subscription->socket, endpoint);
+}
+
+// A daemon that is missing is no failure: the cursor stays behind.
+static bool replay(subscription_t *subscription, problem_t *problem) {
+    AUTO_RECORD(replay_reply) reply = {0};
+    if (client_event_replay(subscription->client, &subscription->cursor.place, &reply, problem)) {
+        return cursor_add_replayed(&subscription->cursor, &reply, problem);
+    }
+    if (problem->code != PROBLEM_UNREACHABLE && problem->code != PROBLEM_TIMED_OUT) {
+        return false;
+    }
+    problem_clear(problem);
+    zmq_poll(NULL, 0, MARKER_CHECK_MS);
+    return true;
+}
+
+subscription_t *subscription_new(client_t *client, char *const *topics, int64_t after) {
+    subscription_t *subscription = NEW(subscription_t);
+    subscription->client = client;
+    subscription->cursor = cursor_new(topics, after);
+    subscription->rechecks_done = COUNT_OF(recheck_delays_ms);
+    AUTO_FREE char *error = NULL;
+    AUTO_FREE char *endpoint = cluster_dir_endpoint(client_dir(client), EVENT_SOCKET, &error);
+    if (!endpoint) {
+        problem_set(&subscription->failure, PROBLEM_NO_CLUSTER, TAKE(error), NULL);
+        return subscription;
+    }
+    open_socket(subscription, endpoint);
+    if (after == FROM_NOW) {
+        replay(subscription, &subscription->failure);
+    }
+    return subscription;
+}
+
+void subscription_destroy(subscription_t **subscription) {
+    subscription_t *closing = TAKE(*subscription);
+    if (!closing) {
+        return;
+    }
+    if (closing->zmq) {
+        zmq_socket_monitor(closing->socket, NULL, 0);
+        zmq_close(closing->monitor);
+        zmq_close(closing->socket);
+        zmq_ctx_term(closing->zmq);
+    }
+    cursor_clear(&closing->cursor);
+    problem_clear(&closing->failure);
+    free(closing);
+}
+
+// False if no message is waiting. One that cannot be read counts as lost.
+static bool receive(subscription_t *subscription) {
+    AUTO(frames_free) bytes_t *frames = frames_receive(subscription->socket);
+    AUTO_RECORD(event) event = {0};
+    AUTO_FREE char *error = NULL;
+    if (arrlen(frames) == 3 && record_unpack(event_header_type(), frames[1], &event.header, &error)) {
+        event.body = TAKE(frames[2]);
+        cursor_add_published(&subscription->cursor, &event);
+    }
+    return frames != NULL;
+}
+
+static int64_t time_to_recheck_ms(const subscription_t *subscription) {
+    if (subscription->rechecks_done == COUNT_OF(recheck_delays_ms)) {
+        return INT64_MAX;
+    }
+    return MAX(0, subscription->last_recheck_ms + recheck_delays_ms[subscription->rechecks_done] - clock_steady_ms());
+}
+
+static void recheck(subscription_t *subscription, size_t rechecks_done) {
+    subscription->cursor.behind = true;
+    subscription->rechecks_done = rechecks_done;
+    subscription->last_recheck_ms = clock_steady_ms();
+}
+
+static void wait_for_news(subscription_t *subscription) {
+    zmq_pollitem_t items[] = {{.socket = subscription->socket, .events = ZMQ_POLLIN},
+                              {.socket = subscription->monitor, .events = ZMQ_POLLIN}};
+    int64_t recheck_ms = time_to_recheck_ms(subscription);
+    bool silent = zmq_poll(items, COUNT_OF(items), MIN(recheck_ms, MARKER_CHECK_MS)) == 0;
+    int64_t message_timeout_s = 0;
+    if (socket_monitor_receive(subscription->monitor)) {
+        recheck(subscription, 0);
+    } else if (time_to_recheck_ms(subscription) == 0) {
+        recheck(subscription, subscription->rechecks_done + 1);
+    } else if (silent && !cluster_dir_is_up(client_dir(subscription->client), &message_timeout_s)) {
+        subscription->cursor.behind = true; // the replay will fail, and say why
+    }
+}
+
+bool subscription_next(subscription_t *subscription, event_t *event, problem_t *problem) {
+    while (!problem_is_set(&subscription->failure)) {
+        if (cursor_take(&subscription->cursor, event)) {
+            return true;
+        }
+        if (subscription->cursor.behind) {
+            replay(subscription, &subscription->failure);
+        } else if (!receive(subscription)) {
+            wait_for_news(subscription);
+        }
+    }
+    record_assign(problem_type(), problem, &subscription->failure);
+    return false;
+}
