@@ -1,5 +1,6 @@
 #include "common/host/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -84,4 +85,19 @@ bool file_make_folders(const char *path, mode_t mode, char **error) {
         }
     }
     return true;
+}
+
+char **file_list_folder(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return NULL;
+    }
+    char **names = NULL;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..")) {
+            arrput(names, text_copy(entry->d_name));
+        }
+    }
+    closedir(folder);
+    return names;
 }

@@ -17,3 +17,6 @@ bool file_replace(const char *path, const void *data, size_t size, mode_t mode, 
 
 // mkdir -p
 bool file_make_folders(const char *path, mode_t mode, char **error);
+
+// The names in a folder, less . and .., in no order: a list of texts. A folder that cannot be read counts as empty.
+char **file_list_folder(const char *path);
