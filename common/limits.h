@@ -20,6 +20,16 @@ enum {
     MAX_REPLAYED_EVENTS = 2000, // in one reply
     MAX_STORED_EVENTS = 1000000,
 
+    // What a broker holds for one connection that does not read
+    MAX_CLIENT_BACKLOG_BYTES = 8 * MIB,
+    MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // less than the next, so that users cannot crowd out agents
+    MAX_DAEMON_BACKLOG_BYTES = 512 * MIB,
+    MAX_SUBSCRIBER_BACKLOG_EVENTS = 20000,
+
+    // Keys
+    MAX_KEYS = 100000,
+    MAX_KEY_NAME_BYTES = 63,
+
     // Jobs
     MAX_NAME_BYTES = 1024, // job names, comments, reasons and the like
     MAX_PATH_BYTES = 4095,

@@ -1,0 +1,19 @@
+// The unix sockets through which this host's commands and daemons reach the bus. Any user may connect.
+#pragma once
+
+#include <uv.h>
+
+#include "broker/routing/router.h"
+
+typedef struct local_port local_port_t;
+
+// Gets each message, with the ids that the kernel gives for its sender.
+typedef void local_handler_t(void *context, const char *connection, int64_t uid, int64_t gid, const bytes_t *frames);
+
+// The caller must hold the broker's pid file: binding takes the sockets from whoever has them.
+local_port_t *local_port_new(uv_loop_t *loop, const char *dir, local_handler_t *handler, void *context, char **error);
+void local_port_destroy(local_port_t **port);
+
+delivery_t local_port_send(local_port_t *port, const char *connection, const envelope_t *envelope, bytes_t body,
+                           size_t most_backlog_bytes);
+void local_port_publish(local_port_t *port, const event_header_t *header, bytes_t body);

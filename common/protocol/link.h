@@ -1,0 +1,21 @@
+// What passes over TCP between the head's broker and other hosts, besides the messages that it routes.
+#pragma once
+
+#include "common/record/record.h"
+
+// A member's broker sends this notice with an empty body, and the head's answers with its time. ZeroMQ's own heartbeats
+// abort a slow reader.
+#define VERB_LINK_BEAT "broker.beat"
+enum {
+    LINK_BEAT_INTERVAL_MS = 1000,
+    LINK_SILENCE_MS = 8000, // after which a member dials again, and the head sends it nothing more
+};
+#define LINK_BEAT_FIELDS(F) F(INT, time_ms, "Now, on the head's clock")
+RECORD_TYPE(link_beat, LINK_BEAT_FIELDS);
+
+// The one request that a token can make. The head's broker answers it. Repeating it changes nothing.
+#define VERB_JOIN "broker.join"
+#define JOIN_REQUEST_FIELDS(F)                    \
+    F(TEXT, name, "Of the host, and of its node") \
+    F(TEXT, public_key, "With which it will speak, in Z85")
+RECORD_TYPE(join_request, JOIN_REQUEST_FIELDS);
