@@ -1,26 +1,29 @@
-# `make` builds everything that runs into build/bin/. README.md lists the other targets.
+# `make` builds everything that runs into build/bin/. docs/development.md lists the other targets.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc))
 
-LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson stb
-DIALECT := -std=gnu17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson
+DIALECT := -std=gnu17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 
 # Every program is offered every library, and keeps those that it calls.
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ \
-	$(shell pkg-config --libs $(filter-out stb,$(LIBRARIES))) -lunistring -lm -pthread
+	$(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm -pthread
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-.PHONY: all clean
+.PHONY: all demo clean
 .DELETE_ON_ERROR:
-.SECONDARY:
 all:
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/libraries-found:
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' deploy/check-libraries $(LIBRARIES)
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 	@mkdir -p $(@D)
 	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 
@@ -54,6 +57,11 @@ SLURM_COMMANDS := sbatch scancel scontrol sinfo squeue
 all: $(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS))
 $(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS)): | $(BUILD)/bin/jitney
 	ln -sf jitney $@
+
+demo:
+	@deploy/install-packages build
+	@echo "Building ..." && $(MAKE) --silent
+	@PATH="$(abspath $(BUILD)/bin):$$PATH" deploy/examples/demo.sh
 
 clean:
 	rm -rf $(BUILD)

@@ -1,13 +1,26 @@
 # Tests and checks; included by the Makefile.
 
-.PHONY: unit format
+.PHONY: test unit sanitized conformance system crash bench lint format
+
+# Debian's own, which is the one that sees python3-zmq.
+PYTHON ?= /usr/bin/python3
+RUN_PYTHON = JITNEY_BIN=$(abspath $(BUILD)/bin) $(PYTHON) -B
+
+# Makes the targets one after another, and all of them even if one fails.
+in_turn = failed=; for target in $(1); do $(MAKE) --silent --keep-going $$target || failed="$$failed $$target"; done; \
+	[ -z "$$failed" ] || { echo "FAILED:$$failed"; exit 1; }
+
+test:
+	@deploy/install-packages build test
+	@$(MAKE) --silent
+	+@$(call in_turn,unit sanitized conformance system crash)
 
 # tests/unit/FOLDER/ tests FOLDER/, as one program.
 define unit_program
 $(BUILD)/unit/$(1): $(call objects,tests/unit/main.c $(call sources,tests/unit/$(1))) \
 		$(BUILD)/lib/$(1).a $(BUILD)/lib/common.a
 	@mkdir -p $$(@D)
-	$$(LINK) $(shell pkg-config --silence-errors --libs check)
+	$$(LINK) $$(shell pkg-config --libs check)
 
 .PHONY: unit-$(1)
 unit: unit-$(1)
@@ -16,5 +29,53 @@ unit-$(1): $(BUILD)/unit/$(1)
 endef
 $(foreach folder,$(notdir $(patsubst %/,%,$(wildcard tests/unit/*/))),$(eval $(call unit_program,$(folder))))
 
+sanitized:
+	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' unit
+
+# ONLY=... narrows the next two, and chooses the workloads of the last.
+conformance: all
+	$(RUN_PYTHON) tests/conformance/run $(ONLY)
+
+system: all
+	$(RUN_PYTHON) tests/system/run $(ONLY)
+
+crash: all
+	$(RUN_PYTHON) tests/crash.py --kills 12
+
+bench: all
+	$(RUN_PYTHON) tests/bench.py $(ONLY)
+
+CHECKED_FOLDERS := $(wildcard $(FOLDERS) tests deploy .ci)
+C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
+# $(call scripts,INTERPRETER): by their first line, which is a #! or a directive to shellcheck.
+scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
+	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
+PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
+TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py
+
+LINTERS := lint-format lint-python lint-shell lint-tidy
+.PHONY: $(LINTERS)
+
+lint:
+	@deploy/install-packages build test lint
+	@$(MAKE) --silent --keep-going --output-sync $(LINTERS)
+	@echo "lint: clean"
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-python:
+	$(PYTHON) -m flake8 --max-line-length=120 $(PYTHON_FILES)
+	$(PYTHON) -m mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON_FILES)
+
+lint-shell:
+	shellcheck --external-sources $(call scripts,sh)
+
+# A file is checked again when its object is rebuilt, which follows its headers.
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+	clang-tidy --quiet $< -- $(DIALECT) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
+
 format:
-	clang-format -i $(shell find $(FOLDERS) tests -name '*.[ch]')
+	clang-format -i $(C_FILES)
