@@ -10,8 +10,10 @@
 #include "common/host/cluster_dir.h"
 #include "common/host/random.h"
 #include "common/limits.h"
+#include "common/protocol/link.h"
 
 enum {
+    REMOTE_TIMEOUT_S = 10,
     FIRST_RESEND_MS = 500, // after silence, which may only mean that the controller is busy
     LONGEST_RESEND_MS = 4000,
     FIRST_RETRY_MS = 2, // after a broker has said that it cannot deliver
@@ -20,12 +22,14 @@ enum {
 };
 
 struct client {
-    char *dir;
+    char *dir; // NULL for a remote client, which has the next two
+    head_address_t head;
+    credential_t credential;
     int64_t timeout_ms; // 0 for the cluster's
     void *zmq;
     void *socket;
     void *monitor;
-    bool connected;
+    int connection_event; // the latest
 };
 
 // The asking for one page. Times are on the steady clock.
@@ -48,6 +52,13 @@ client_t *client_new(const char *dir) {
     return client;
 }
 
+client_t *client_new_remote(const head_address_t *head, const credential_t *credential) {
+    client_t *client = NEW(client_t);
+    client->head = head_address_copy(head);
+    client->credential = credential_copy(credential);
+    return client;
+}
+
 void client_destroy(client_t **client) {
     client_t *closing = TAKE(*client);
     if (!closing) {
@@ -60,11 +71,9 @@ void client_destroy(client_t **client) {
         zmq_ctx_term(closing->zmq);
     }
     free(closing->dir);
+    head_address_clear(&closing->head);
+    credential_clear(&closing->credential);
     free(closing);
-}
-
-const char *client_dir(const client_t *client) {
-    return client->dir;
 }
 
 void client_set_timeout(client_t *client, int64_t timeout_ms) {
@@ -72,8 +81,8 @@ void client_set_timeout(client_t *client, int64_t timeout_ms) {
 }
 
 static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t *problem) {
-    int64_t timeout_s = 0;
-    if (cluster_dir_is_up(client->dir, &timeout_s)) {
+    int64_t timeout_s = REMOTE_TIMEOUT_S;
+    if (!client->dir || cluster_dir_is_up(client->dir, &timeout_s)) {
         *timeout_ms = MIN(client->timeout_ms ? client->timeout_ms : timeout_s * 1000, MAX_REQUEST_LIFE_MS);
         return true;
     }
@@ -86,19 +95,40 @@ static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t 
                               client->dir);
 }
 
-static bool open_socket(client_t *client, problem_t *problem) {
+bool client_cluster_is_up(const client_t *client) {
+    int64_t timeout_s = 0;
+    return !client->dir || cluster_dir_is_up(client->dir, &timeout_s);
+}
+
+static bool connect_socket(const client_t *client, void *socket, const char *local_socket, int port_offset,
+                           problem_t *problem) {
+    if (!client->dir) {
+        dial_head(socket, &client->head, port_offset, &client->credential);
+        return true;
+    }
     AUTO_FREE char *error = NULL;
-    AUTO_FREE char *endpoint = cluster_dir_endpoint(client->dir, REQUEST_SOCKET, &error);
+    AUTO_FREE char *endpoint = cluster_dir_endpoint(client->dir, local_socket, &error);
     if (!endpoint) {
         return refuse_with_detail(problem, PROBLEM_NO_CLUSTER, "%s", error);
     }
+    zmq_connect(socket, endpoint);
+    return true;
+}
+
+bool client_connect_subscriber(const client_t *client, void *socket, problem_t *problem) {
+    return connect_socket(client, socket, EVENT_SOCKET, EVENT_PORT_OFFSET, problem);
+}
+
+static bool open_socket(client_t *client, problem_t *problem) {
     client->zmq = memory_check(zmq_ctx_new());
     client->socket = bus_socket_new(client->zmq, ZMQ_DEALER);
-    client->monitor =
-        socket_monitor_new(client->zmq, client->socket, ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
+    client->monitor = socket_monitor_new(client->zmq, client->socket, DIAL_EVENTS);
     bus_socket_name_randomly(client->socket);
-    zmq_connect(client->socket, endpoint);
-    return true;
+    return connect_socket(client, client->socket, REQUEST_SOCKET, 0, problem);
+}
+
+static bool is_connected(const client_t *client) {
+    return client->connection_event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
 }
 
 static void exchange_clear(exchange_t *exchange) {
@@ -108,7 +138,7 @@ static void exchange_clear(exchange_t *exchange) {
 static void send_copy(client_t *client, exchange_t *exchange, int64_t now_ms) {
     exchange->envelope.sent_ms = now_ms;
     exchange->envelope.time_left_ms = exchange->deadline_ms - now_ms;
-    if (client->connected && message_send(client->socket, &exchange->envelope, exchange->body)) {
+    if (is_connected(client) && message_send(client->socket, &exchange->envelope, exchange->body)) {
         exchange->unanswered++;
     }
     exchange->next_send_ms = now_ms + exchange->resend_ms;
@@ -117,7 +147,7 @@ static void send_copy(client_t *client, exchange_t *exchange, int64_t now_ms) {
 
 static void follow_connection(client_t *client, exchange_t *exchange) {
     for (int event; (event = socket_monitor_receive(client->monitor));) {
-        client->connected = event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
+        client->connection_event = dial_state_after(client->connection_event, event);
         exchange->next_send_ms = 0;
         exchange->resend_ms = FIRST_RESEND_MS;
     }
@@ -160,7 +190,9 @@ static bool warn_of_unknown_outcome(const exchange_t *exchange, problem_t *probl
 
 static bool give_up(const client_t *client, const exchange_t *exchange, problem_t *problem) {
     double waited_s = (double)exchange->timeout_ms / 1000;
-    if (!client->connected) {
+    if (!is_connected(client) && !client->dir) {
+        dial_explain(&client->head, client->connection_event, problem);
+    } else if (!is_connected(client)) {
         problem_set(problem, PROBLEM_UNREACHABLE,
                     text_format("the broker in %s did not answer in %g s; `jitney up` starts what is missing",
                                 client->dir, waited_s),
@@ -188,14 +220,14 @@ static bool await_answer(client_t *client, exchange_t *exchange, message_t *answ
             return true;
         }
         int64_t end_ms = exchange->deadline_ms + (outcome_is_unknown(exchange) ? COMMIT_GRACE_MS : 0);
-        if (now_ms >= end_ms) {
+        if (now_ms >= end_ms || client->connection_event == ZMQ_EVENT_HANDSHAKE_FAILED_AUTH) {
             return give_up(client, exchange, problem);
         }
         if (now_ms >= exchange->deadline_ms) {
             exchange->next_send_ms = end_ms;
         } else if (now_ms >= exchange->next_send_ms) {
             int64_t unused_ms = 0;
-            if (!client->connected && !find_cluster(client, &unused_ms, problem)) {
+            if (!is_connected(client) && !find_cluster(client, &unused_ms, problem)) {
                 return warn_of_unknown_outcome(exchange, problem);
             }
             send_copy(client, exchange, now_ms);

@@ -1,6 +1,7 @@
 // A command's connection to the cluster. Calls block.
 #pragma once
 
+#include "common/bus/dial.h"
 #include "common/protocol/verbs.h"
 
 typedef struct client client_t;
@@ -10,10 +11,15 @@ typedef struct client client_t;
 // A client of the cluster in `dir`, or of the one that cluster_dir_find gives if that is NULL. It connects on the first
 // call.
 client_t *client_new(const char *dir);
+// A client that dials the head over TCP, with a monitor's key or a token.
+client_t *client_new_remote(const head_address_t *head, const credential_t *credential);
 void client_destroy(client_t **client);
 
-// The folder of its cluster.
-const char *client_dir(const client_t *client);
+// Connects a SUB socket to the events of the client's cluster.
+bool client_connect_subscriber(const client_t *client, void *socket, problem_t *problem);
+
+// False once the cluster has been stopped on purpose. From afar that cannot be told.
+bool client_cluster_is_up(const client_t *client);
 
 // Calls wait this long in place of the cluster's MessageTimeout.
 void client_set_timeout(client_t *client, int64_t timeout_ms);

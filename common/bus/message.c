@@ -62,6 +62,11 @@ void bus_socket_set(void *socket, int option, int value) {
     assert(result == 0);
 }
 
+void bus_socket_set_text(void *socket, int option, const char *value) {
+    int result = zmq_setsockopt(socket, option, value, strlen(value));
+    assert(result == 0);
+}
+
 void *bus_socket_new(void *context, int type) {
     void *socket = zmq_socket(context, type);
     if (!socket) {
@@ -95,5 +100,5 @@ int socket_monitor_receive(void *monitor) {
 
 void bus_socket_name_randomly(void *socket) {
     AUTO_FREE char *name = random_name();
-    zmq_setsockopt(socket, ZMQ_ROUTING_ID, name, strlen(name));
+    bus_socket_set_text(socket, ZMQ_ROUTING_ID, name);
 }

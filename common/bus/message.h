@@ -23,6 +23,7 @@ bool message_receive(void *socket, message_t *message);
 // A socket that does not linger, takes frames up to MAX_FRAME_BYTES, and reconnects within milliseconds.
 void *bus_socket_new(void *context, int type);
 void bus_socket_set(void *socket, int option, int value);
+void bus_socket_set_text(void *socket, int option, const char *value);
 
 // A PAIR socket on which ZeroMQ tells of `events` on `socket`, and the event in the next such message (0 if none).
 void *socket_monitor_new(void *zmq_context, void *socket, int events);

@@ -5,10 +5,10 @@
 
 #include "common/bus/message.h"
 #include "common/host/clock.h"
-#include "common/host/cluster_dir.h"
 
 // Nothing says when the broker has acted on a subscription, and until then it drops events without a trace. So each
-// new connection is followed by replays at these intervals; after them, the heartbeat is near.
+// new connection is followed by replays at these intervals; after them, the heartbeat is near. A lost connection is
+// too, as only a reply can tell a monitor that its key has been revoked.
 static const int64_t recheck_delays_ms[] = {10, 50, 400};
 
 enum { MARKER_CHECK_MS = 250 };
@@ -28,16 +28,17 @@ static void subscribe(void *socket, const char *beginning) {
     zmq_setsockopt(socket, ZMQ_SUBSCRIBE, beginning, strlen(beginning));
 }
 
-static void open_socket(subscription_t *subscription, const char *endpoint) {
+static bool open_socket(subscription_t *subscription) {
     subscription->zmq = memory_check(zmq_ctx_new());
     subscription->socket = bus_socket_new(subscription->zmq, ZMQ_SUB);
-    subscription->monitor = socket_monitor_new(subscription->zmq, subscription->socket, ZMQ_EVENT_HANDSHAKE_SUCCEEDED);
+    subscription->monitor = socket_monitor_new(subscription->zmq, subscription->socket,
+                                               ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
     char **topics = subscription->cursor.place.topics;
     EACH(topic, topics) {
         subscribe(subscription->socket, *topic);
     }
     subscribe(subscription->socket, arrlen(topics) ? HEARTBEAT_TOPIC : "");
-    zmq_connect(subscription->socket, endpoint);
+    return client_connect_subscriber(subscription->client, subscription->socket, &subscription->failure);
 }
 
 // A daemon that is missing is no failure: the cursor stays behind.
@@ -59,14 +60,7 @@ subscription_t *subscription_new(client_t *client, char *const *topics, int64_t 
     subscription->client = client;
     subscription->cursor = cursor_new(topics, after);
     subscription->rechecks_done = COUNT_OF(recheck_delays_ms);
-    AUTO_FREE char *error = NULL;
-    AUTO_FREE char *endpoint = cluster_dir_endpoint(client_dir(client), EVENT_SOCKET, &error);
-    if (!endpoint) {
-        problem_set(&subscription->failure, PROBLEM_NO_CLUSTER, TAKE(error), NULL);
-        return subscription;
-    }
-    open_socket(subscription, endpoint);
-    if (after == FROM_NOW) {
+    if (open_socket(subscription) && after == FROM_NOW) {
         replay(subscription, &subscription->failure);
     }
     return subscription;
@@ -118,12 +112,11 @@ static void wait_for_news(subscription_t *subscription) {
                               {.socket = subscription->monitor, .events = ZMQ_POLLIN}};
     int64_t recheck_ms = time_to_recheck_ms(subscription);
     bool silent = zmq_poll(items, COUNT_OF(items), MIN(recheck_ms, MARKER_CHECK_MS)) == 0;
-    int64_t message_timeout_s = 0;
     if (socket_monitor_receive(subscription->monitor)) {
         recheck(subscription, 0);
     } else if (time_to_recheck_ms(subscription) == 0) {
         recheck(subscription, subscription->rechecks_done + 1);
-    } else if (silent && !cluster_dir_is_up(client_dir(subscription->client), &message_timeout_s)) {
+    } else if (silent && !client_cluster_is_up(subscription->client)) {
         subscription->cursor.behind = true; // the replay will fail, and say why
     }
 }

@@ -11,6 +11,10 @@
 #define LOG_FOLDER "log"     // NAME.log for each daemon
 #define STATE_FOLDER "state" // the controller's database; 0700
 #define SPOOL_FOLDER "spool" // a folder for each node, with its running steps
+#define KEY_FOLDER "keys"    // in a cluster of several hosts; 0700
+
+#define OWN_KEY_FILE KEY_FOLDER "/own.key"
+#define KEYRING_FILE KEY_FOLDER "/keyring" // on the head
 
 #define REQUEST_SOCKET RUN_FOLDER "/bus"
 #define EVENT_SOCKET RUN_FOLDER "/events"

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -61,19 +62,38 @@ bool file_write_descriptor(int descriptor, const void *data, size_t size) {
     return true;
 }
 
-bool file_replace(const char *path, const void *data, size_t size, mode_t mode, char **error) {
+static bool replace(const char *path, const void *data, size_t size, mode_t mode, bool durably, char **error) {
     AUTO_FREE char *draft = text_format("%s.XXXXXX", path);
     int descriptor = mkostemp(draft, O_CLOEXEC);
     if (descriptor < 0) {
         return fail_with_errno(error, path);
     }
-    bool written = fchmod(descriptor, mode) == 0 && file_write_descriptor(descriptor, data, size);
+    bool written = fchmod(descriptor, mode) == 0 && file_write_descriptor(descriptor, data, size) &&
+                   (!durably || fsync(descriptor) == 0);
     if (close(descriptor) < 0 || !written || rename(draft, path) < 0) {
         fail_with_errno(error, path);
         unlink(draft);
         return false;
     }
     return true;
+}
+
+bool file_replace(const char *path, const void *data, size_t size, mode_t mode, char **error) {
+    return replace(path, data, size, mode, false, error);
+}
+
+bool file_replace_durably(const char *path, const void *data, size_t size, mode_t mode, char **error) {
+    if (!replace(path, data, size, mode, true, error)) {
+        return false;
+    }
+    AUTO_FREE char *copy = text_copy(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        return fail_with_errno(error, path);
+    }
+    bool synced = fsync(folder) == 0 || fail_with_errno(error, path);
+    close(folder);
+    return synced;
 }
 
 bool file_make_folders(const char *path, mode_t mode, char **error) {

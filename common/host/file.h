@@ -14,6 +14,8 @@ bool file_write_descriptor(int descriptor, const void *data, size_t size);
 
 // Readers see the old content or the new, never a part. `mode` holds whatever the umask.
 bool file_replace(const char *path, const void *data, size_t size, mode_t mode, char **error);
+// The same, and the new content outlives a power cut.
+bool file_replace_durably(const char *path, const void *data, size_t size, mode_t mode, char **error);
 
 // mkdir -p
 bool file_make_folders(const char *path, mode_t mode, char **error);

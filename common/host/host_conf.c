@@ -77,5 +77,5 @@ bool host_conf_write(const char *dir, const host_conf_t *conf, char **error) {
         }
     }
     AUTO_FREE char *path = text_format("%s/" HOST_CONF_FILE, dir);
-    return file_replace(path, content, strlen(content), 0644, error);
+    return file_replace_durably(path, content, strlen(content), 0644, error);
 }

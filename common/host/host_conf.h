@@ -12,8 +12,6 @@
 
 #define HOST_CONF_FILE "host.conf"
 
-enum { DEFAULT_BUS_PORT = 7460, DEFAULT_MONITOR_PORT = 7461 };
-
 #define HOST_PARTS(E) E(HOST_ALONE, "alone") E(HOST_HEAD, "head") E(HOST_MEMBER, "member")
 ENUMERATION(host_part, HOST_PARTS);
 
@@ -25,8 +23,7 @@ ENUMERATION(host_part, HOST_PARTS);
     F(TEXT, head, "The head's HOST:PORT, as other hosts dial it")              \
     F(TEXT, conf, "The path of slurm.conf")                                    \
     F(TEXT, listen, "The one address on which to listen, if not on all")       \
-    F(INT, port, "The TCP port for other hosts, and for monitors' requests")   \
-    F(INT, monitor_port, "The TCP port for monitors' subscriptions; 0 for none")
+    F(INT, port, "The TCP port for other hosts. While a monitor has a key, the next one is open too")
 RECORD_TYPE(host_conf, HOST_CONF_FIELDS);
 
 // With no file, `conf` is left empty and its part is HOST_ALONE. An error names the file and the line.

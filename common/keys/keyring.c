@@ -3,11 +3,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-#include <zmq.h>
 
+#include "common/keys/credential.h"
 #include "common/limits.h"
-
-enum { KEY_BYTES = 32, KEY_TEXT_LENGTH = 40 };
 
 known_key_t *keyring_find(const keyring_t *keyring, const char *public_key) {
     EACH(key, keyring->keys) {
@@ -40,24 +38,11 @@ bool key_name_check(const char *name, char **error) {
     return true;
 }
 
-static bool is_key_text(const char *text) {
-    uint8_t key[KEY_BYTES];
-    if (!text || strlen(text) != KEY_TEXT_LENGTH) {
-        return false;
-    }
-    for (const char *letter = text; *letter; letter++) { // ZeroMQ's decoder indexes a table by them
-        if (!isgraph((unsigned char)*letter)) {
-            return false;
-        }
-    }
-    return zmq_z85_decode(key, text) != NULL;
-}
-
 bool keyring_add(keyring_t *keyring, const known_key_t *key, char **error) {
     if (!key_name_check(key->name, error)) {
         return false;
     }
-    if (!is_key_text(key->public_key)) {
+    if (!key_text_is_valid(key->public_key)) {
         return fail(error, "the public key is not %d characters of Z85", KEY_TEXT_LENGTH);
     }
     if (keyring_find_name(keyring, key->name)) {

@@ -3,6 +3,11 @@
 
 #include "common/record/record.h"
 
+enum {
+    DEFAULT_BUS_PORT = 7460, // requests, and all that members send and get
+    EVENT_PORT_OFFSET = 1,   // monitors subscribe on the next port
+};
+
 // A member's broker sends this notice with an empty body, and the head's answers with its time. ZeroMQ's own heartbeats
 // abort a slow reader.
 #define VERB_LINK_BEAT "broker.beat"
