@@ -5,7 +5,7 @@
 
 typedef struct broker broker_t;
 
-// Listens, and dials the head, as DIR/host.conf says.
+// Listens, and dials the head, as DIR/host.conf says. `dir` must outlive it.
 broker_t *broker_new(uv_loop_t *loop, const char *dir, char **error);
 
 // The loop must turn once more afterwards.

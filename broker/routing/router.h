@@ -44,11 +44,12 @@ void router_take_local(router_t *router, const char *connection, int64_t uid, in
                        instant_t now);
 void router_take_remote(router_t *router, const char *connection, const char *public_key, const bytes_t *frames,
                         instant_t now);
-// True if the message shows that the link to the head works.
-bool router_take_from_head(router_t *router, const bytes_t *frames, instant_t now);
+void router_take_from_head(router_t *router, const bytes_t *frames, instant_t now);
 
 // On the head: from now on only these keys count. The keyring must last until the next call.
 void router_set_keyring(router_t *router, const keyring_t *keyring);
 
 // On a member: until the head is heard again, requests are answered with this problem.
-void router_lose_head(router_t *router, problem_code_t code, const char *cause);
+void router_lose_head(router_t *router, const problem_t *trouble);
+// Empty while the link works.
+const problem_t *router_head_trouble(const router_t *router);
