@@ -34,7 +34,7 @@ enum {
     MAX_NAME_BYTES = 1024, // job names, comments, reasons and the like
     MAX_PATH_BYTES = 4095,
     MAX_TASKS = 16 * MIB,
-    MAX_DEPENDENCIES = 100000,
+    MAX_DEPENDENCIES = 20000,
     MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60,
 
     // Nodes

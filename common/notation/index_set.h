@@ -28,7 +28,7 @@ bool index_set_parse(const char *text, index_set_t *set, bool *too_large, char *
 // For text that index_set_format wrote.
 index_set_t index_set_of(const char *text);
 
-// One run with a step reads 0-8:4. Anything else lists its members, folding neighbours: 1-3,20,25,30.
+// A run with a step reads 0-8:4 if it is alone or long. Otherwise members are listed, folding neighbours: 1-3,20,25,30.
 char *index_set_format(const index_set_t *set);
 
 void index_set_clear(index_set_t *set);

@@ -38,21 +38,22 @@ RECORD_TYPE(node_spec, NODE_SPEC_FIELDS);
 RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
 
 // The public record: stored, and the body of node.* events.
-#define NODE_FIELDS(F)                                                                         \
-    F(RECORD(node_spec), spec, "As configured")                                                \
-    F(BOOL, joined, "No line of slurm.conf names it")                                          \
-    F(TEXTS, features, "Those of `spec`, unless an administrator has changed them since")      \
-    F(TEXTS, active_features, "The ones that jobs can ask for")                                \
-    F(INT, weight, "Likewise that of `spec`")                                                  \
-    F(BOOL, down, "It has no jobs and takes none")                                             \
-    F(BOOL, drain, "It takes no new jobs")                                                     \
-    F(BOOL, automatic, "The controller took it out, and puts it back when the cause has gone") \
-    F(TEXT, reason, "Why it is down or drained")                                               \
-    F(INT, reason_uid, "Who said so")                                                          \
-    F(TEXT, reason_user, "Their name")                                                         \
-    F(INT, reason_time_ms, "When")                                                             \
-    F(TEXT, comment, "An administrator's")                                                     \
-    F(TEXT, extra, "Likewise")                                                                 \
+#define NODE_FIELDS(F)                                                                    \
+    F(RECORD(node_spec), spec, "As configured")                                           \
+    F(BOOL, joined, "No line of slurm.conf names it")                                     \
+    F(TEXTS, features, "Those of `spec`, unless an administrator has changed them since") \
+    F(TEXTS, active_features, "The ones that jobs can ask for")                           \
+    F(INT, weight, "Likewise that of `spec`")                                             \
+    F(BOOL, down, "It has no jobs and takes none")                                        \
+    F(BOOL, drain, "It takes no new jobs")                                                \
+    F(BOOL, unheard, "It is down because its agent fell silent")                          \
+    F(BOOL, short_of_hardware, "It is drained because it has less than slurm.conf says")  \
+    F(TEXT, reason, "Why it is down or drained")                                          \
+    F(INT, reason_uid, "Who said so")                                                     \
+    F(TEXT, reason_user, "Their name")                                                    \
+    F(INT, reason_time_ms, "When")                                                        \
+    F(TEXT, comment, "An administrator's")                                                \
+    F(TEXT, extra, "Likewise")                                                            \
     F(RECORD(agent_info), agent, "From its last registration; empty if it has never registered")
 RECORD_TYPE(node, NODE_FIELDS);
 
