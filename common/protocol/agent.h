@@ -13,12 +13,13 @@
     F(INT, number, "As in a job's steps")
 RECORD_TYPE(step_id, STEP_ID_FIELDS);
 
-#define STEP_RESULT_FIELDS(F)                                                                    \
-    F(RECORD(step_id), step, "Which")                                                            \
-    F(INT, exit_code, "Of its first process")                                                    \
-    F(INT, exit_signal, "That ended its first process")                                          \
-    F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")         \
-    F(ENUM(stop_cause), stopped_by, "Set if it was told to stop before its first process ended") \
+#define STEP_RESULT_FIELDS(F)                                                                     \
+    F(RECORD(step_id), step, "Which")                                                             \
+    F(INT, exit_code, "Of its first process")                                                     \
+    F(INT, exit_signal, "That ended its first process")                                           \
+    F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")          \
+    F(BOOL, node_fault, "The failure is the node's, such as a full spool: any job would meet it") \
+    F(ENUM(stop_cause), stopped_by, "Set if it was told to stop before its first process ended")  \
     F(INT, age_ms, "How long ago its last process went, since hosts' clocks need not agree")
 RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
 
@@ -31,7 +32,8 @@ RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
     F(RECORD(hardware), hardware, "As found")                                                                \
     F(TEXTS, features, "For a node that slurm.conf does not name")                                           \
     F(RECORDS(step_id), running, "Every step that it holds and that has not ended")                          \
-    F(RECORDS(step_result), ended, "Every step that has ended and that it has not been told to forget")
+    F(RECORDS(step_result), ended, "Every step that has ended and that it has not been told to forget")      \
+    F(BOOL, leaving, "It only hands in results: send it no work, and ignore `agent`, `hardware` and `features`")
 RECORD_TYPE(registration, REGISTRATION_FIELDS);
 
 // Sent at once when a step ends, and as a sign of life. Each is answered by an order to forget, perhaps nothing.
