@@ -42,6 +42,12 @@ enum {
     MAX_HOST_NAME_BYTES = 255,
     MAX_NODES = 65536,
     MAX_NODE_CPUS = 65533,
+
+    // slurm.conf
+    MAX_CONF_BYTES = 64 * MIB, // with all that it includes
+    MAX_CONF_FILES = 4096,
+    MAX_INCLUDE_DEPTH = 16,
+    MAX_CONF_MISTAKES = 20, // reported from one reading
 };
 
 #define MAX_MEMORY_MB (1LL << 40)

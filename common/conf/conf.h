@@ -1,6 +1,7 @@
 // A site's slurm.conf, read and checked.
 #pragma once
 
+#include "common/conf/findings.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
 
@@ -19,16 +20,22 @@ RECORD_TYPE(node_set, NODE_SET_FIELDS);
     F(RECORD(configuration), shown, "For scontrol show config, and the warnings")
 RECORD_TYPE(conf, CONF_FIELDS);
 
-// Reads `path` and what it includes. An error starts with "FILE:LINE: ".
+// Reads `path` and what it includes into `conf`, which starts empty and is left so on failure. The keys of cgroup.conf,
+// gres.conf and plugstack.conf beside it are checked too. An error or a warning starts with "FILE:LINE: ", or with
+// "FILE: " if it is about the whole file.
 bool conf_read(const char *path, conf_t *conf, char **error);
 
 // The same from text, which includes nothing; `name` stands for the file in messages.
 bool conf_parse(const char *name, const char *text, conf_t *conf, char **error);
 
+// Reads as conf_read does, but goes on after a mistake, and sorts every key. After a mistake, `conf` is incomplete.
+void conf_survey(const char *path, conf_t *conf, findings_t *findings);
+
 // A partition as a bare PartitionName line leaves it.
 partition_t conf_new_partition(const char *name);
 
-// Applies one KEY=VALUE of a PartitionName line. A key that Jitney does not honour is an error here.
+// Applies one KEY=VALUE of a PartitionName line. A key that Jitney does not honour is an error here,
+// and an error changes nothing.
 bool conf_set_partition_key(partition_t *partition, const char *key, const char *value, char **error);
 
 // Which of `nodes`, a growing array, the partition has: their positions, ascending, appended to `*members`.

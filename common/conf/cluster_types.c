@@ -1,0 +1,88 @@
+#include "common/conf/cluster_types.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "common/conf/names.h"
+#include "common/protocol/settings.h"
+
+static bool read_cluster_name(const conf_key_t *key, conf_value_t *value, char **error) {
+    return name_check(value->text, error);
+}
+
+static char *show_cluster_name(const conf_key_t *key, const conf_value_t *value) {
+    char *name = text_copy(value->text);
+    for (char *letter = name; *letter; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return name;
+}
+
+void store_cluster_name(void *member, const conf_value_t *value) {
+    AUTO_FREE char *name = show_cluster_name(NULL, value);
+    text_set(member, name);
+}
+
+static bool read_enforcement(const conf_key_t *key, conf_value_t *value, char **error) {
+    enforcement_t enforcement = ENFORCE_NO;
+    if (enforcement_parse(value->text, &enforcement)) {
+        value->number = enforcement;
+        return true;
+    }
+    if (!as_flag.read(key, value, error)) {
+        return fail(error, "expected NO, ANY or ALL");
+    }
+    value->number = value->number ? ENFORCE_ANY : ENFORCE_NO;
+    return true;
+}
+
+static char *show_enforcement(const conf_key_t *key, const conf_value_t *value) {
+    return text_copy(enforcement_name((enforcement_t)value->number));
+}
+
+// A value's number has one bit for each of these.
+static const char *const limit_names[] = {"AS",      "CORE",   "CPU",   "DATA", "FSIZE",
+                                          "MEMLOCK", "NOFILE", "NPROC", "RSS",  "STACK"};
+enum { ALL_LIMITS = (1 << COUNT_OF(limit_names)) - 1 };
+
+static int64_t limit_bits(const char *name) {
+    name += strncasecmp(name, "RLIMIT_", strlen("RLIMIT_")) == 0 ? strlen("RLIMIT_") : 0;
+    for (size_t bit = 0; bit < COUNT_OF(limit_names); bit++) {
+        if (strcasecmp(name, limit_names[bit]) == 0) {
+            return 1 << bit;
+        }
+    }
+    return strcasecmp(name, "ALL") == 0 ? ALL_LIMITS : 0;
+}
+
+static bool read_limit_names(const conf_key_t *key, conf_value_t *value, char **error) {
+    AUTO_TEXTS char **names = text_split(value->text, ", \t");
+    EACH(name, names) {
+        if (!limit_bits(*name) && strcasecmp(*name, "NONE") != 0) {
+            AUTO_TEXTS char **known = NULL;
+            store_limit_names(&known, &(conf_value_t){.number = ALL_LIMITS});
+            AUTO_FREE char *choices = texts_join(known, ", ");
+            return fail(error, "expected ALL, NONE or some of %s", choices);
+        }
+        value->number |= limit_bits(*name);
+    }
+    return true;
+}
+
+void store_limit_names(void *member, const conf_value_t *value) {
+    char ***names = member;
+    texts_free(names);
+    for (size_t bit = 0; bit < COUNT_OF(limit_names); bit++) {
+        if (value->number & (1 << bit)) {
+            arrput(*names, text_copy(limit_names[bit]));
+        }
+    }
+}
+
+void store_other_limit_names(void *member, const conf_value_t *value) {
+    store_limit_names(member, &(conf_value_t){.number = ~value->number});
+}
+
+const value_type_t as_cluster_name = {read_cluster_name, show_cluster_name};
+const value_type_t as_enforcement = {read_enforcement, show_enforcement};
+const value_type_t as_limit_names = {read_limit_names, NULL};

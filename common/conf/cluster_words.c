@@ -1,0 +1,246 @@
+#include "common/conf/cluster_words.h"
+
+#include "common/conf/notes.h"
+#include "common/conf/values.h"
+
+#define CHOICES(rows) \
+    { .keys = rows, .key_count = COUNT_OF(rows) }
+#define OPTIONS(rows) \
+    { .keys = rows, .key_count = COUNT_OF(rows), .is_open = true }
+#define TURNS_ON(member) HONOURED, SETTING(flag, member), .bare = true
+#define TURNS_OFF(member) HONOURED, SETTING(flag, member), .bare = false
+
+#define NO_HETEROGENEOUS_JOBS UNSUPPORTED("there are no heterogeneous jobs")
+#define SCHEDULER_TUNING NOT_NEEDED("the scheduler runs when something changes, and needs no pacing")
+
+static const conf_key_t scheduler_types[] = {
+    {"sched/builtin", HONOURED},
+    {"sched/backfill", NO_BACKFILL},
+    {"sched/hold", UNSUPPORTED("new jobs are not held")},
+    {"sched/wiki", UNSUPPORTED("no outside scheduler can take over")},
+    {"sched/wiki2", UNSUPPORTED("no outside scheduler can take over")},
+};
+const key_table_t scheduler_type_words = CHOICES(scheduler_types);
+
+static const conf_key_t scheduler_options[] = {
+    {"allow_zero_lic", UNSUPPORTED("licenses are not counted")},
+    {"assoc_limit_continue", NO_ACCOUNTING},
+    {"assoc_limit_stop", NO_ACCOUNTING},
+    {"batch_sched_delay", SCHEDULER_TUNING},
+    {"bb_array_stage_cnt", NO_BURST_BUFFER},
+    {"bf_continue", SCHEDULER_TUNING},
+    {"bf_interval", SCHEDULER_TUNING},
+    {"bf_max_time", SCHEDULER_TUNING},
+    {"bf_node_space_size", SCHEDULER_TUNING},
+    {"bf_yield_*", SCHEDULER_TUNING},
+    {"bf_*", NO_BACKFILL},
+    {"build_queue_timeout", SCHEDULER_TUNING},
+    {"correspond_after_task_cnt", SCHEDULER_TUNING},
+    {"default_gbytes", UNSUPPORTED("memory with no unit is in megabytes")},
+    {"default_queue_depth", SCHEDULER_TUNING},
+    {"defer", SCHEDULER_TUNING},
+    {"defer_batch", SCHEDULER_TUNING},
+    {"delay_boot", NO_POWER_SAVING},
+    {"disable_hetjob_steps", NO_HETEROGENEOUS_JOBS},
+    {"disable_job_shrink", NOT_NEEDED("a running job cannot change its size")},
+    {"disable_user_top", TURNS_OFF(users_may_top)},
+    {"enable_hetjob_steps", NO_HETEROGENEOUS_JOBS},
+    {"enable_job_state_cache", TUNING},
+    {"enable_user_top", TURNS_ON(users_may_top)},
+    {"extra_constraints", UNSUPPORTED("--extra does not choose nodes")},
+    {"Ignore_NUMA", TUNING},
+    {"ignore_constraint_validation", UNSUPPORTED("a constraint that no node meets is refused")},
+    {"ignore_prefer_validation", UNSUPPORTED("there is no --prefer")},
+    {"kill_invalid_depend", TURNS_ON(kill_invalid_dependents)},
+    {"max_array_tasks", UNSUPPORTED("only MaxArraySize and MaxJobCount bound an array")},
+    {"max_depend_depth", TUNING},
+    {"max_job_bf", NO_BACKFILL},
+    {"max_rpc_cnt", SCHEDULER_TUNING},
+    {"max_sched_time", SCHEDULER_TUNING},
+    {"max_script_size", UNSUPPORTED("the limit on a script's size is fixed")},
+    {"max_submit_line_size", TUNING},
+    {"max_switch_wait", NO_TOPOLOGY},
+    {"no_backup_scheduling", NO_FAILOVER},
+    {"no_env_cache", TUNING},
+    {"nohold_on_prolog_fail", UNSUPPORTED("a job whose Prolog fails is held when it is requeued")},
+    {"pack_serial_at_end", NO_PLACEMENT},
+    {"partition_job_depth", SCHEDULER_TUNING},
+    {"permit_job_expansion", UNSUPPORTED("a running job cannot change its size")},
+    {"preempt_*", NO_PREEMPTION},
+    {"reduce_completing_frag", SCHEDULER_TUNING},
+    {"requeue_delay", UNSUPPORTED("a requeued job may start again at once")},
+    {"requeue_on_resume_failure", NO_POWER_SAVING},
+    {"requeue_setup_env_fail", UNSUPPORTED("a job whose login environment cannot be had is not requeued")},
+    {"salloc_wait_nodes", NO_POWER_SAVING},
+    {"sbatch_wait_nodes", NO_POWER_SAVING},
+    {"sched_interval", SCHEDULER_TUNING},
+    {"sched_max_job_start", SCHEDULER_TUNING},
+    {"sched_min_interval", SCHEDULER_TUNING},
+    {"spec_cores_first", NO_SPECIAL_CORES},
+    {"step_retry_*", NO_STEPS},
+    {"time_min_as_soft_limit", UNSUPPORTED("--time-min is not a soft limit")},
+    {"whole_hetjob", NO_HETEROGENEOUS_JOBS},
+};
+const key_table_t scheduler_words = OPTIONS(scheduler_options);
+
+static const conf_key_t dependency_options[] = {
+    {"disable_remote_singleton", NOT_NEEDED("singleton looks at this cluster alone")},
+    {"kill_invalid_depend", TURNS_ON(kill_invalid_dependents)},
+    {"max_depend_depth", TUNING},
+};
+const key_table_t dependency_words = OPTIONS(dependency_options);
+
+static const conf_key_t select_types[] = {
+    {"select/cons_tres", TURNS_OFF(whole_nodes)},
+    {"select/cons_res", TURNS_OFF(whole_nodes)},
+    {"select/linear", TURNS_ON(whole_nodes)},
+    {"select/serial", UNSUPPORTED("jobs are not limited to one CPU")},
+    {"select/cray", UNSUPPORTED("Cray's own node management is not used")},
+    {"select/cray_aries", UNSUPPORTED("Cray's own node management is not used")},
+};
+const key_table_t select_type_words = CHOICES(select_types);
+
+enum { CORES = 0, THREADS = 1 << 0, MEMORY = 1 << 1 };
+
+static void store_consumables(void *member, const conf_value_t *value) {
+    settings_t *settings = member;
+    settings->single_threads = value->number & THREADS;
+    settings->ignore_memory = !(value->number & MEMORY);
+}
+
+#define CONSUMES(what) .store = store_consumables, .bare = (what)
+#define NO_WHOLE_SOCKETS UNSUPPORTED("cores are handed out singly, not by the socket")
+
+static const conf_key_t selection_options[] = {
+    {"CR_CORE", HONOURED, CONSUMES(CORES)},
+    {"CR_CORE_MEMORY", HONOURED, CONSUMES(CORES | MEMORY)},
+    {"CR_CPU", HONOURED, CONSUMES(THREADS)},
+    {"CR_CPU_MEMORY", HONOURED, CONSUMES(THREADS | MEMORY)},
+    {"CR_MEMORY", HONOURED, CONSUMES(CORES | MEMORY)},
+    {"CR_SOCKET", NO_WHOLE_SOCKETS, CONSUMES(CORES)},
+    {"CR_SOCKET_MEMORY", NO_WHOLE_SOCKETS, CONSUMES(CORES | MEMORY)},
+    {"CR_ALLOCATE_FULL_SOCKET", NO_WHOLE_SOCKETS},
+    {"CR_CORE_DEFAULT_DIST_BLOCK", NO_PLACEMENT},
+    {"CR_LLN", NO_PLACEMENT},
+    {"CR_NO_DIST_TOPO_BLOCK", NO_TOPOLOGY},
+    {"CR_ONE_TASK_PER_CORE", UNSUPPORTED("each thread of a core can take a task")},
+    {"CR_PACK_NODES", NO_PLACEMENT},
+    {"ENFORCE_BINDING_GRES", NO_GRES},
+    {"LL_SHARED_GRES", NO_GRES},
+    {"MULTIPLE_SHARING_GRES_PJ", NO_GRES},
+    {"ONE_TASK_PER_SHARING_GRES", NO_GRES},
+    {"NHC_*", RETIRED},
+    {"OTHER_CONS_*", RETIRED},
+};
+const key_table_t selection_words = CHOICES(selection_options);
+
+static const conf_key_t fast_schedules[] = {
+    {"0", UNSUPPORTED("a node has the hardware that its line claims, not what it finds")},
+    {"1", HONOURED},
+    {"2", TURNS_ON(trust_hardware)},
+};
+const key_table_t fast_schedule_words = CHOICES(fast_schedules);
+
+static const conf_key_t node_daemon_options[] = {
+    {"allow_ecores", NOT_NEEDED("every core counts")},
+    {"config_overrides", TURNS_ON(trust_hardware)},
+    {"conmgr_*", TUNING},
+    {"contain_spank", PLUGIN},
+    {"l3cache_as_socket", UNSUPPORTED("a socket is a package")},
+    {"numa_node_as_socket", UNSUPPORTED("a socket is a package")},
+    {"shutdown_on_reboot", NO_POWER_SAVING},
+    {"spank_per_task", PLUGIN},
+};
+const key_table_t node_daemon_words = OPTIONS(node_daemon_options);
+
+static const conf_key_t controller_options[] = {
+    {"allow_user_triggers", UNSUPPORTED("there is no strigger; `jitney watch` reports every change")},
+    {"cloud_dns", ADDRESS},
+    {"cloud_reg_addrs", ADDRESS},
+    {"conmgr_*", TUNING},
+    {"disable_triggers", NOT_NEEDED("there is no strigger")},
+    {"enable_configless", NOT_NEEDED("only the head ever reads this file")},
+    {"enable_job_state_cache", TUNING},
+    {"enable_rpc_queue", TUNING},
+    {"enable_stepmgr", TUNING},
+    {"idle_on_node_suspend", NO_POWER_SAVING},
+    {"max_dbd_msg_action", DATABASE},
+    {"max_powered_nodes", NO_POWER_SAVING},
+    {"no_quick_restart", TUNING},
+    {"node_reg_mem_percent", UNSUPPORTED("the shortfall of memory that drains a node is fixed")},
+    {"power_save_*", NO_POWER_SAVING},
+    {"preempt_send_user_signal", NO_PREEMPTION},
+    {"reboot_from_controller", NO_POWER_SAVING},
+    {"reconfig_on_restart", NOT_NEEDED("only the head ever reads this file")},
+    {"rl_*", UNSUPPORTED("users' requests are not rate-limited")},
+    {"user_resv_delete", NO_RESERVATIONS},
+    {"validate_nodeaddr_threads", TUNING},
+};
+const key_table_t controller_words = OPTIONS(controller_options);
+
+static const conf_key_t launch_options[] = {
+    {"batch_step_set_cpu_freq", NO_FREQUENCY},
+    {"cray_net_exclusive", RETIRED},
+    {"disable_send_gids", TUNING},
+    {"enable_nss_slurm", UNSUPPORTED("every host must know the users itself")},
+    {"lustre_no_flush", NOT_NEEDED("no cache is flushed")},
+    {"mem_sort", RETIRED},
+    {"mpir_use_nodeaddr", NO_STEPS},
+    {"send_gids", RETIRED},
+    {"slurmstepd_memlock*", TUNING},
+    {"test_exec", NO_STEPS},
+    {"ulimit_pam_adopt", UNSUPPORTED("ssh sessions are not adopted into jobs")},
+    {"use_interactive_step", NO_STEPS},
+};
+const key_table_t launch_words = OPTIONS(launch_options);
+
+#define PROLOG_AT_START NOT_NEEDED("Prolog runs on each of a job's nodes before the job starts")
+
+static const conf_key_t prolog_flags[] = {
+    {"Alloc", PROLOG_AT_START},
+    {"Contain", UNSUPPORTED("ssh sessions are not adopted into jobs")},
+    {"DeferBatch", PROLOG_AT_START},
+    {"ForceRequeueOnFail", UNSUPPORTED("--no-requeue also holds when Prolog fails")},
+    {"NoHold", NO_STEPS},
+    {"RunInJob", UNSUPPORTED("Prolog and Epilog run outside the job")},
+    {"Serial", UNSUPPORTED("several jobs' Prolog and Epilog may run at once on a node")},
+    {"X11", UNSUPPORTED("X11 is not forwarded")},
+};
+const key_table_t prolog_flag_words = OPTIONS(prolog_flags);
+
+#define CHECKED_IN_ANY_STATE UNSUPPORTED("the health check runs whatever a node's state")
+
+static const conf_key_t health_check_states[] = {
+    {"ANY", HONOURED},
+    {"CYCLE", NOT_NEEDED("each agent times its own checks")},
+    {"ALLOC", CHECKED_IN_ANY_STATE},
+    {"IDLE", CHECKED_IN_ANY_STATE},
+    {"MIXED", CHECKED_IN_ANY_STATE},
+    {"NONDRAINED_IDLE", CHECKED_IN_ANY_STATE},
+    {"REBOOT_ONLY", CHECKED_IN_ANY_STATE},
+    {"START_ONLY", CHECKED_IN_ANY_STATE},
+};
+const key_table_t health_check_state_words = CHOICES(health_check_states);
+
+static const conf_key_t reconfiguration_flags[] = {
+    {"KeepPartInfo", NOT_NEEDED("what scontrol changed is kept until the partition's own line changes")},
+    {"KeepPartState", NOT_NEEDED("what scontrol changed is kept until the partition's own line changes")},
+    {"KeepNodeStateFuture", NOT_NEEDED("what scontrol changed is kept until the node's own line changes")},
+    {"KeepPowerSaveSettings", NO_POWER_SAVING},
+};
+const key_table_t reconfiguration_words = OPTIONS(reconfiguration_flags);
+
+static const conf_key_t task_plugins[] = {
+    {"task/none", HONOURED},
+    {"none", HONOURED},
+    {"*", UNSUPPORTED("jobs are not confined to their cores, memory or devices")},
+};
+const key_table_t task_plugin_words = OPTIONS(task_plugins);
+
+static const conf_key_t topologies[] = {
+    {"topology/none", HONOURED},
+    {"topology/default", HONOURED},
+    {"topology/flat", HONOURED},
+    {"*", NO_TOPOLOGY},
+};
+const key_table_t topology_words = OPTIONS(topologies);
