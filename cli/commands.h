@@ -7,6 +7,7 @@
     /* the cluster */ \
     \
     /* its configuration */ \
+    C("config", config_main, "check a slurm.conf, and say what of it is honoured") \
     \
     /* its hosts */ \
     \
