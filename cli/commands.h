@@ -5,6 +5,9 @@
 // clang-format off
 #define COMMANDS(C) \
     /* the cluster */ \
+    C("up", up_main, "start a cluster on this machine") \
+    C("down", down_main, "stop it, keeping the queue") \
+    C("status", status_main, "show its daemons and where their logs are") \
     \
     /* its configuration */ \
     C("config", config_main, "check a slurm.conf, and say what of it is honoured") \
