@@ -23,6 +23,7 @@ struct head_port {
     uv_timer_t tick;
     const char *dir;
     const host_conf_t *host;
+    head_address_t address;
     const credential_t *own;
     router_t *router;
     keyring_view_t keys;
@@ -67,7 +68,7 @@ static void open_publisher(head_port_t *port) {
     port->publisher = listener_new_publisher(port->zmq);
     port->publisher_watch =
         socket_watch_new(port->tick.loop, port->publisher, listener_discard_subscription, port->publisher);
-    if (!listen_on(port, port->publisher, EVENT_DOOR, port->host->port + EVENT_PORT_OFFSET, &error)) {
+    if (!listen_on(port, port->publisher, EVENT_DOOR, port->address.port + EVENT_PORT_OFFSET, &error)) {
         close_publisher(port);
         if (may_log(port)) {
             log_error("monitors cannot subscribe: %s", error);
@@ -145,7 +146,8 @@ head_port_t *head_port_new(uv_loop_t *loop, const char *dir, const host_conf_t *
     uv_timer_init(loop, &port->tick);
     port->tick.data = port;
     uv_timer_start(&port->tick, on_tick, 0, TICK_MS);
-    if (!read_keyring(port, error) || !listen_on(port, port->bus, BUS_DOOR, host->port, error)) {
+    if (!head_address_parse(host->head, &port->address, error) || !read_keyring(port, error) ||
+        !listen_on(port, port->bus, BUS_DOOR, port->address.port, error)) {
         head_port_destroy(&port);
     }
     return port;
@@ -167,6 +169,7 @@ void head_port_destroy(head_port_t **port) {
     zmq_ctx_term(closing->zmq);
     backlog_destroy(&closing->backlog);
     keyring_view_clear(&closing->keys);
+    head_address_clear(&closing->address);
     texts_free(&closing->monitor_keys);
     uv_close((uv_handle_t *)&closing->tick, on_closed);
 }

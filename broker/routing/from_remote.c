@@ -22,10 +22,7 @@ static bool check_name_is_not_local(router_t *router, const char *name, problem_
            refuse_with_detail(problem, PROBLEM_DENIED, "the name %s is in use on the head", name);
 }
 
-static bool take_join(router_t *router, const arrival_t *arrival, const char *token_public_key, problem_t *problem) {
-    if (arrival->envelope.kind != MESSAGE_REQUEST || !text_equal(arrival->envelope.verb, VERB_JOIN)) {
-        return refuse_with_detail(problem, PROBLEM_DENIED, "a token is good for joining, and for nothing else");
-    }
+static bool take_join(router_t *router, const arrival_t *arrival, const known_key_t *key, problem_t *problem) {
     AUTO_RECORD(join_request) request = {0};
     AUTO_FREE char *error = NULL;
     if (!record_unpack_bounded(join_request_type(), arrival->body, MAX_REQUEST_ITEMS, &request, &error) ||
@@ -35,8 +32,13 @@ static bool take_join(router_t *router, const arrival_t *arrival, const char *to
     if (!check_name_is_not_local(router, request.name, problem)) {
         return false;
     }
-    if (!router->wires.redeem(router->wires.context, token_public_key, &request, &error)) {
-        return refuse_with_detail(problem, PROBLEM_DENIED, "%s", error);
+    if (key->kind == KEY_TOKEN) {
+        if (!router->wires.redeem(router->wires.context, key->public_key, &request, &error)) {
+            return refuse_with_detail(problem, PROBLEM_DENIED, "%s", error);
+        }
+    } else if (key->kind != KEY_HOST || !text_equal(key->name, request.name)) {
+        return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "this is the key of the %s %s, not of a host %s",
+                                  key_kind_name(key->kind), key->name, request.name);
     }
     switchboard_answer(router, arrival, problem);
     return true;
@@ -81,8 +83,11 @@ static bool route_remote(router_t *router, const arrival_t *arrival, const char 
     if (!key) {
         return refuse_with_detail(problem, PROBLEM_DENIED, "the head has revoked this key");
     }
+    if (envelope->kind == MESSAGE_REQUEST && text_equal(envelope->verb, VERB_JOIN) && arrlen(envelope->route) == 0) {
+        return take_join(router, arrival, key, problem);
+    }
     if (key->kind == KEY_TOKEN) {
-        return take_join(router, arrival, public_key, problem);
+        return refuse_with_detail(problem, PROBLEM_DENIED, "a token is good for joining, and for nothing else");
     }
     if (key->kind == KEY_HOST) {
         if (!check_name_is_not_local(router, key->name, problem)) {

@@ -1,7 +1,6 @@
 #include "common/host/host_conf.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
 #include "common/host/file.h"
@@ -12,8 +11,6 @@ static bool read_value(const field_t *field, const char *text, void *value, char
     case FIELD_BOOL:
         *(bool *)value = text_equal(text, "yes");
         return *(bool *)value || text_equal(text, "no") || fail(error, "%s must be yes or no", field->name);
-    case FIELD_INT:
-        return text_to_integer(text, 0, UINT16_MAX, value) || fail(error, "%s must be a port number", field->name);
     case FIELD_ENUM:
         return host_part_parse(text, value) || fail(error, "%s must be head or member", field->name);
     default:
@@ -52,8 +49,6 @@ static char *spell_value(const field_t *field, const void *value) {
     switch (field->kind) {
     case FIELD_BOOL:
         return text_copy(*(const bool *)value ? "yes" : "no");
-    case FIELD_INT:
-        return text_format("%" PRId64, *(const int64_t *)value);
     case FIELD_ENUM:
         return text_copy(host_part_name(*(const host_part_t *)value));
     default:

@@ -15,15 +15,14 @@
 #define HOST_PARTS(E) E(HOST_ALONE, "alone") E(HOST_HEAD, "head") E(HOST_MEMBER, "member")
 ENUMERATION(host_part, HOST_PARTS);
 
-#define HOST_CONF_FIELDS(F)                                                    \
-    F(ENUM(host_part), part, "`head` or `member`")                             \
-    F(TEXT, name, "This host's name in the cluster, which is also its node's") \
-    F(BOOL, no_agent, "It runs no jobs")                                       \
-    F(TEXTS, features, "Its node's, if slurm.conf does not name the node")     \
-    F(TEXT, head, "The head's HOST:PORT, as other hosts dial it")              \
-    F(TEXT, conf, "The path of slurm.conf")                                    \
-    F(TEXT, listen, "The one address on which to listen, if not on all")       \
-    F(INT, port, "The TCP port for other hosts. While a monitor has a key, the next one is open too")
+#define HOST_CONF_FIELDS(F)                                                           \
+    F(ENUM(host_part), part, "`head` or `member`")                                    \
+    F(TEXT, name, "This host's name in the cluster, which is also its node's")        \
+    F(BOOL, no_agent, "It runs no jobs")                                              \
+    F(TEXTS, features, "Its node's, if slurm.conf does not name the node")            \
+    F(TEXT, head, "HOST:PORT, as other hosts dial the head. It listens on that port") \
+    F(TEXT, conf, "The path of slurm.conf")                                           \
+    F(TEXT, listen, "The one address on which to listen, if not on all")
 RECORD_TYPE(host_conf, HOST_CONF_FIELDS);
 
 // With no file, `conf` is left empty and its part is HOST_ALONE. An error names the file and the line.

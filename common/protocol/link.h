@@ -18,7 +18,8 @@ enum {
 #define LINK_BEAT_FIELDS(F) F(INT, time_ms, "Now, on the head's clock")
 RECORD_TYPE(link_beat, LINK_BEAT_FIELDS);
 
-// The one request that a token can make. The head's broker answers it. Repeating it changes nothing.
+// The one request that a token can make. The head's broker answers it, with `nothing`. Repeating it changes nothing.
+// Under a host's own key, it only asks whether that host has joined under that name.
 #define VERB_JOIN "broker.join"
 #define JOIN_REQUEST_FIELDS(F)                    \
     F(TEXT, name, "Of the host, and of its node") \
