@@ -71,9 +71,12 @@ bool shape_matches(const shape_t *a, const shape_t *b) {
 }
 
 bool shape_recall(const char *dir, shape_t *shape, char **error) {
+    if (!host_conf_read(dir, &shape->host, error)) {
+        return false;
+    }
     AUTO_FREE char *path = text_format("%s/" SHAPE_FILE, dir);
     AUTO(bytes_free) bytes_t packed = {0};
-    return access(path, F_OK) < 0 ||
+    return shape->host.part != HOST_ALONE || access(path, F_OK) < 0 ||
            (file_read(path, MIB, &packed, error) &&
             (record_unpack(shape_type(), packed, shape, error) ||
              fail(error, "%s is damaged (%s): remove it, and give `jitney up` its options again", path, *error)));
@@ -84,7 +87,11 @@ static char *conf_path(const char *dir, const shape_t *shape) {
 }
 
 bool shape_read_conf(const char *dir, const shape_t *shape, conf_t *conf, char **error) {
-    AUTO_FREE char *path = conf_path(dir, shape);
+    if (shape->host.part == HOST_MEMBER) {
+        conf->settings.message_timeout_s = MEMBER_MESSAGE_TIMEOUT_S;
+        return true;
+    }
+    AUTO_FREE char *path = shape->host.conf ? text_copy(shape->host.conf) : conf_path(dir, shape);
     return conf_read(path, conf, error);
 }
 

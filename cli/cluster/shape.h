@@ -2,13 +2,15 @@
 #pragma once
 
 #include "common/conf/conf.h"
+#include "common/host/host_conf.h"
 
 // An empty shape is this machine as one node.
-#define SHAPE_FIELDS(F)                                   \
-    F(TEXT, conf_path, "--conf, made absolute")           \
-    F(INT, nodes, "--nodes; if set, so are the next two") \
-    F(INT, cpus, "--cpus")                                \
-    F(INT, memory_mb, "--mem")                            \
+#define SHAPE_FIELDS(F)                                                                        \
+    F(TEXT, conf_path, "--conf, made absolute")                                                \
+    F(INT, nodes, "--nodes; if set, so are the next two")                                      \
+    F(INT, cpus, "--cpus")                                                                     \
+    F(INT, memory_mb, "--mem")                                                                 \
+    F(RECORD(host_conf), host, "After `jitney init` or `jitney join` this is all that is set") \
     F(TEXT, machine, "This machine's NodeName line, as it was when the configuration was generated")
 RECORD_TYPE(shape, SHAPE_FIELDS);
 

@@ -13,7 +13,7 @@
 #include "cli/cluster/survey.h"
 #include "common/host/cluster_dir.h"
 
-enum { STAGE_LIMIT_S = 90, SHORTEST_CALL_MS = 100, LONGEST_CALL_MS = 2000 };
+enum { STAGE_LIMIT_S = 90, HEAD_LIMIT_S = 5, SHORTEST_CALL_MS = 100, LONGEST_CALL_MS = 2000 };
 
 typedef struct {
     const char *dir;
@@ -104,26 +104,6 @@ static bool start_missing(start_t *start, daemon_kind_t last_kind, char **error)
     return true;
 }
 
-static bool run_stage(start_t *start, const stage_t *stage, const daemon_t *first_of_kind, char **error) {
-    patience_t patience = patience_new(STAGE_LIMIT_S * 1000);
-    while (start_missing(start, stage->kind, error)) {
-        // Calls are short, so that a daemon that exits is noticed, and grow for a machine that is busy.
-        client_set_timeout(start->client, MIN(SHORTEST_CALL_MS + patience_waited_ms(&patience) / 2, LONGEST_CALL_MS));
-        const daemon_t *laggard = stage->find_laggard(start, first_of_kind);
-        if (!laggard) {
-            return !stage->afterwards || stage->afterwards(start, error);
-        }
-        if (signals_ask_to_stop()) {
-            return fail(error, "interrupted while waiting for %s to %s", laggard->name, stage->awaited);
-        }
-        if (!patience_pause(&patience)) {
-            AUTO_FREE char *fault = text_format("did not %s within %d s", stage->awaited, STAGE_LIMIT_S);
-            return blame(start->dir, laggard, fault, error);
-        }
-    }
-    return false;
-}
-
 static const daemon_t *first_of_kind(const daemon_t *daemons, daemon_kind_t kind) {
     EACH(daemon, daemons) {
         if (daemon->kind == kind) {
@@ -131,6 +111,35 @@ static const daemon_t *first_of_kind(const daemon_t *daemons, daemon_kind_t kind
         }
     }
     return NULL;
+}
+
+// A member's agent registers whenever the head can be reached, so it is left running if that is not now.
+static bool run_stage(start_t *start, const stage_t *stage, const daemon_t *first, char **error) {
+    bool needs_head = stage->kind == DAEMON_AGENT && !first_of_kind(start->daemons, DAEMON_CONTROLLER);
+    patience_t patience = patience_new(STAGE_LIMIT_S * 1000);
+    while (start_missing(start, stage->kind, error)) {
+        // Calls are short, so that a daemon that exits is noticed, and grow for a machine that is busy.
+        client_set_timeout(start->client, MIN(SHORTEST_CALL_MS + patience_waited_ms(&patience) / 2, LONGEST_CALL_MS));
+        const daemon_t *laggard = stage->find_laggard(start, first);
+        if (!laggard) {
+            return !stage->afterwards || stage->afterwards(start, error);
+        }
+        if (signals_ask_to_stop()) {
+            return fail(error, "interrupted while waiting for %s to %s", laggard->name, stage->awaited);
+        }
+        if (needs_head && patience_waited_ms(&patience) > HEAD_LIMIT_S * 1000) {
+            fprintf(stderr,
+                    "jitney up: warning: %s has not registered yet, and keeps trying; see the logs in %s/" LOG_FOLDER
+                    "\n",
+                    laggard->name, start->dir);
+            return true;
+        }
+        if (!patience_pause(&patience)) {
+            AUTO_FREE char *fault = text_format("did not %s within %d s", stage->awaited, STAGE_LIMIT_S);
+            return blame(start->dir, laggard, fault, error);
+        }
+    }
+    return false;
 }
 
 bool start_cluster(const char *dir, daemon_t *daemons, int64_t message_timeout_s, char **error) {

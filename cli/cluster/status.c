@@ -46,7 +46,8 @@ static void ask_controller(report_t *report) {
         client_cluster_info(client, NULL, &report->info, &problem) && survey_take(client, &report->survey, &problem);
     text_append(&report->text, "Folder:         %s\nLogs:           %s/" LOG_FOLDER "\n", report->dir, report->dir);
     if (!report->answered) {
-        text_append(&report->text, "Cluster:        the controller does not answer\n");
+        text_append(&report->text, "Cluster:        the controller does not answer\nCause:          %s\n",
+                    text_or(problem.detail, problem.message));
         return;
     }
     const cluster_info_t *info = &report->info;

@@ -76,8 +76,13 @@ static bool settle_shape(up_options_t *asked, bool running, conf_t *conf, char *
     }
     if (!asked->this_machine && !shape_is_pretend(&asked->shape)) {
         record_assign(shape_type(), &asked->shape, &last);
+    } else if (last.host.part != HOST_ALONE) {
+        return fail(error,
+                    "%s holds the %s of a cluster of several hosts: start it with no options, or give this "
+                    "cluster a --dir of its own",
+                    asked->dir, host_part_name(last.host.part));
     }
-    if (!running) {
+    if (!running && last.host.part == HOST_ALONE) {
         return shape_adopt(asked->dir, &asked->shape, conf, error);
     }
     AUTO_FREE char *last_options = shape_describe(&last);
@@ -99,15 +104,19 @@ static void warn(const char *dir, const conf_t *conf) {
     }
 }
 
-static void announce(const char *dir, const daemon_t *daemons, bool was_running) {
+static void announce(const char *dir, const host_conf_t *host, const daemon_t *daemons, bool was_running) {
     size_t nodes = 0;
     size_t started = 0;
     EACH(daemon, daemons) {
         nodes += daemon->kind == DAEMON_AGENT;
         started += daemon->child != 0;
     }
-    printf("The cluster in %s is %sup, with %zu node%s.\n", dir, started ? "" : "already ", nodes,
-           nodes == 1 ? "" : "s");
+    if (host->part == HOST_ALONE) {
+        printf("The cluster in %s is %sup, with %zu node%s.\n", dir, started ? "" : "already ", nodes,
+               nodes == 1 ? "" : "s");
+    } else {
+        printf("The %s %s is %sup, in %s.\n", host_part_name(host->part), host->name, started ? "" : "already ", dir);
+    }
     EACH(daemon, daemons) {
         if (was_running && daemon->child) {
             printf("Started %s, which was missing.\n", daemon->name);
@@ -161,7 +170,7 @@ static bool bring_up(up_options_t *asked, char **error) {
     if (!start_cluster(asked->dir, daemons, conf.settings.message_timeout_s, error)) {
         return false;
     }
-    announce(asked->dir, daemons, running);
+    announce(asked->dir, &asked->shape.host, daemons, running);
     return !asked->foreground || supervise(asked->dir, daemons, &lock, error);
 }
 

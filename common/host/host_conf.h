@@ -12,6 +12,8 @@
 
 #define HOST_CONF_FILE "host.conf"
 
+enum { MEMBER_MESSAGE_TIMEOUT_S = 10 }; // in place of slurm.conf's, which a member does not have
+
 #define HOST_PARTS(E) E(HOST_ALONE, "alone") E(HOST_HEAD, "head") E(HOST_MEMBER, "member")
 ENUMERATION(host_part, HOST_PARTS);
 
