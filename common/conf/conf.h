@@ -11,12 +11,13 @@
     F(TEXT, feature, "Feature: also the nodes that have it")
 RECORD_TYPE(node_set, NODE_SET_FIELDS);
 
-#define CONF_FIELDS(F)                                                                   \
-    F(TEXT, path, "Of the main file")                                                    \
-    F(RECORD(settings), settings, "With defaults where the file is silent")              \
-    F(RECORDS(node_spec), nodes, "One for each node, in the file's order")               \
-    F(RECORDS(node_set), node_sets, "In the file's order")                               \
-    F(RECORDS(partition), partitions, "In the file's order; at most one is the default") \
+#define CONF_FIELDS(F)                                                                             \
+    F(TEXT, path, "Of the main file")                                                              \
+    F(RECORD(settings), settings, "With defaults where the file is silent")                        \
+    F(RECORDS(node_spec), nodes, "One for each node, in the file's order")                         \
+    F(RECORD(node_spec), node_defaults, "NodeName=DEFAULT at the file's end, for hosts that join") \
+    F(RECORDS(node_set), node_sets, "In the file's order")                                         \
+    F(RECORDS(partition), partitions, "In the file's order; at most one is the default")           \
     F(RECORD(configuration), shown, "For scontrol show config, and the warnings")
 RECORD_TYPE(conf, CONF_FIELDS);
 

@@ -93,6 +93,7 @@ void nodes_read(pair_t *const *lines, conf_t *conf, findings_t *findings) {
         }
     }
     shfree(definitions);
+    conf->node_defaults = TAKE(defaults.spec);
 }
 
 void down_nodes_read(pair_t *const *lines, conf_t *conf, findings_t *findings) {
