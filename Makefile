@@ -48,6 +48,7 @@ $(BUILD)/bin/$(1): $(BUILD)/obj/$(2)/main.o $(BUILD)/lib/$(firstword $(subst /, 
 endef
 $(eval $(call program,jitney,cli))
 $(eval $(call program,jitney-watch,cli/watch))
+$(eval $(call program,jitney-hosts,cli/hosts))
 $(eval $(call program,jitney-broker,broker))
 $(eval $(call program,jitney-controller,controller))
 $(eval $(call program,jitney-nodeagent,nodeagent))

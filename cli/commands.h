@@ -13,6 +13,9 @@
     C("config", config_main, "check a slurm.conf, and say what of it is honoured") \
     \
     /* its hosts */ \
+    C("init", hosts_main, "make this host the head of a cluster that others can join") \
+    C("join", hosts_main, "make this host a member of a cluster") \
+    C("key", hosts_main, "list, add and revoke the keys of hosts and monitors; make tokens") \
     \
     /* submitting and cancelling */ \
     \
