@@ -19,7 +19,7 @@
 #define AUTO_ARRAY AUTO(array_release)
 
 static inline void array_release(void *pointer_to_array) {
-    char **array = pointer_to_array;
+    void **array = pointer_to_array; // the compiler lets `void *` alias other pointers, and `char *` not
     arrfree(*array);
 }
 
