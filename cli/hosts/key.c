@@ -135,11 +135,11 @@ typedef struct {
     command_line_t line;
 } action_t;
 
-#define ACTION(name, run, most, operands, rows, summary)                       \
-    {                                                                          \
-        name, run, most, {                                                     \
-            "jitney key " name, operands, summary, rows, COUNT_OF(rows), false \
-        }                                                                      \
+#define ACTION(name, run, most, operands, rows, summary)                                \
+    {                                                                                   \
+        name, run, most, {                                                              \
+            "jitney key " name, operands, summary, rows, .option_count = COUNT_OF(rows) \
+        }                                                                               \
     }
 static const action_t actions[] = {
     ACTION("list", list_keys, 0, NULL, plain_options, "Shows the keys and tokens that the head accepts."),

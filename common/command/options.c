@@ -39,8 +39,21 @@ static int argument_need(const option_t *option) {
     return option->argument[0] == '[' ? optional_argument : required_argument;
 }
 
+const option_t **options_rows(const command_line_t *line) {
+    const option_t **rows = NULL;
+    for (; line; line = line->shared) {
+        for (size_t row = 0; row < line->option_count; row++) {
+            arrput(rows, &line->options[row]);
+        }
+    }
+    return rows;
+}
+
 static bool apply(const option_t *option, void *target, const char *value, char **error) {
     if (option->status == OPTION_REFUSED) {
+        if (option->apply && option->apply(target, option, value, error)) {
+            return true;
+        }
         AUTO_FREE char *name = option->name ? text_format("--%s", option->name) : text_format("-%c", option->letter);
         return fail(error, "%s is not supported by Jitney%s%s", name, option->help ? ": " : "",
                     text_or(option->help, ""));
@@ -48,26 +61,25 @@ static bool apply(const option_t *option, void *target, const char *value, char 
     return !option->apply || option->apply(target, option, value, error);
 }
 
-static const option_t *find_row(const command_line_t *line, int code) {
-    for (size_t row = 0; row < line->option_count; row++) {
-        if (code == CODE_FIRST_ROW + (int)row || code == line->options[row].letter) {
-            return &line->options[row];
+static const option_t *find_row(const option_t **rows, int code) {
+    for (int row = 0; row < arrlen(rows); row++) {
+        if (code == CODE_FIRST_ROW + row || code == rows[row]->letter) {
+            return rows[row];
         }
     }
     return NULL;
 }
 
-static struct option *getopt_tables(const command_line_t *line, char **letters) {
+static struct option *getopt_tables(const option_t **rows, char **letters) {
     static const char *const colons[] = {[no_argument] = "", [required_argument] = ":", [optional_argument] = "::"};
     struct option *names = NULL;
-    *letters = text_copy(line->stops_at_operand ? "+V" : "V");
-    for (size_t row = 0; row < line->option_count; row++) {
-        const option_t *option = &line->options[row];
+    for (int row = 0; row < arrlen(rows); row++) {
+        const option_t *option = rows[row];
         if (option->letter) {
             text_append(letters, "%c%s", option->letter, colons[argument_need(option)]);
         }
         if (option->name) { // spellings that share a letter share a code, so their common prefix is not ambiguous
-            int code = option->letter ? option->letter : CODE_FIRST_ROW + (int)row;
+            int code = option->letter ? option->letter : CODE_FIRST_ROW + row;
             arrput(names, ((struct option){option->name, argument_need(option), NULL, code}));
         }
     }
@@ -78,26 +90,51 @@ static struct option *getopt_tables(const command_line_t *line, char **letters) 
     return names;
 }
 
-int options_parse(const command_line_t *line, int argc, char **argv, void *target, char **error) {
-    AUTO_FREE char *letters = NULL;
-    AUTO_ARRAY struct option *names = getopt_tables(line, &letters);
-    char *invoked_as = argv[0];
-    argv[0] = (char *)line->program; // for getopt's messages
+// getopt names the program by argv[0]. `*position` is left at the first operand, or at the argument that failed.
+static bool parse(const command_line_t *line, int argc, char **argv, bool offers_help, void *target, int *position,
+                  char **error) {
+    AUTO_ARRAY const option_t **rows = options_rows(line);
+    AUTO_FREE char *letters = text_copy(line->stops_at_operand ? "+V" : "V");
+    AUTO_ARRAY struct option *names = getopt_tables(rows, &letters);
     optind = 0;
-    bool good = true;
-    for (int code; good && (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+    *position = 1;
+    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1; *position = optind) {
+        const option_t *option = find_row(rows, code);
         if (code == CODE_HELP || code == 'V') {
-            code == 'V' ? options_print_version() : options_print_help(line, stdout);
-            exit(EXIT_SUCCESS);
-        }
-        const option_t *option = find_row(line, code);
-        if (!option) {
+            if (offers_help) {
+                code == 'V' ? options_print_version() : options_print_help(line, stdout);
+                exit(EXIT_SUCCESS);
+            }
+        } else if (!option) {
             fprintf(stderr, "Try \"%s --help\" for more information\n", line->program);
+            return false;
+        } else if (!apply(option, target, optarg, error)) {
+            return false;
         }
-        good = option && apply(option, target, optarg, error);
     }
+    *position = optind;
+    return true;
+}
+
+int options_parse(const command_line_t *line, int argc, char **argv, void *target, char **error) {
+    char *invoked_as = argv[0];
+    argv[0] = (char *)line->program;
+    int first_operand = 0;
+    bool good = parse(line, argc, argv, true, target, &first_operand, error);
     argv[0] = invoked_as;
-    return good ? optind : -1;
+    return good ? first_operand : -1;
+}
+
+bool options_parse_words(const command_line_t *line, char *const *words, void *target, int *position, char **error) {
+    AUTO_ARRAY char **argv = NULL;
+    arrput(argv, (char *)line->program);
+    EACH(word, words) {
+        arrput(argv, *word);
+    }
+    arrput(argv, NULL);
+    bool good = parse(line, (int)arrlen(argv) - 1, argv, false, target, position, error);
+    *position -= 1;
+    return good;
 }
 
 int options_parse_or_exit(const command_line_t *line, int argc, char **argv, void *target) {
@@ -115,20 +152,53 @@ int options_parse_or_exit(const command_line_t *line, int argc, char **argv, voi
     return first_operand;
 }
 
+char **option_variables(const command_line_t *line, const option_t *option) {
+    char **names = text_split(option->variable, " ");
+    EACH(name, names) {
+        if (**name == '_') {
+            text_replace_formatted(name, "%s%s", line->variable_prefix, *name);
+        }
+    }
+    return names;
+}
+
+static bool says_no(const char *value) {
+    static const char *const words[] = {"0", "no", "off", "false", "f"};
+    for (size_t word = 0; word < COUNT_OF(words); word++) {
+        if (strcasecmp(value, words[word]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool apply_variable(const option_t *option, const char *name, void *target, char **error) {
+    const char *value = getenv(name);
+    if (!value || (!option->argument && says_no(value))) {
+        return true;
+    }
+    bool has_value = argument_need(option) == required_argument || (option->argument && *value);
+    if (apply(option, target, has_value ? value : NULL, error)) {
+        return true;
+    }
+    return option->status == OPTION_REFUSED ? fail(error, "%s (set by %s)", *error, name) : false;
+}
+
 bool options_read_environment(const command_line_t *line, void *target, char **error) {
-    for (size_t row = 0; row < line->option_count; row++) {
-        const option_t *option = &line->options[row];
-        const char *value = option->variable ? getenv(option->variable) : NULL;
-        if (value && !apply(option, target, option->argument ? value : NULL, error)) {
-            return option->status == OPTION_REFUSED ? fail(error, "%s (set by %s)", *error, option->variable) : false;
+    AUTO_ARRAY const option_t **rows = options_rows(line);
+    EACH(row, rows) {
+        AUTO_TEXTS char **names = option_variables(line, *row);
+        EACH(name, names) {
+            if (!apply_variable(*row, *name, target, error)) {
+                return false;
+            }
         }
     }
     return true;
 }
 
-static char *spelling(const option_t *option) {
-    char *text =
-        option->letter ? text_format("  -%c%s", option->letter, option->name ? ", " : "") : text_copy("      ");
+char *option_spelling(const option_t *option) {
+    char *text = option->letter ? text_format("-%c%s", option->letter, option->name ? ", " : "") : NULL;
     if (option->name) {
         text_append(&text, "--%s", option->name);
     }
@@ -141,7 +211,8 @@ static char *spelling(const option_t *option) {
 }
 
 static void print_option(const option_t *option, FILE *stream) {
-    AUTO_FREE char *left = spelling(option);
+    AUTO_FREE char *spelling = option_spelling(option);
+    AUTO_FREE char *left = text_format("%s%s", option->letter ? "  " : "      ", spelling);
     if (strlen(left) < HELP_COLUMN) {
         fprintf(stream, "%-*s%s\n", HELP_COLUMN, left, option->help);
     } else {
@@ -152,9 +223,10 @@ static void print_option(const option_t *option, FILE *stream) {
 void options_print_help(const command_line_t *line, FILE *stream) {
     fprintf(stream, "Usage: %s [OPTION...]%s%s\n%s\n\n", line->program, line->operands ? " " : "",
             text_or(line->operands, ""), line->summary);
-    for (size_t row = 0; row < line->option_count; row++) {
-        if (line->options[row].status == OPTION_HONOURED && line->options[row].help) {
-            print_option(&line->options[row], stream);
+    AUTO_ARRAY const option_t **rows = options_rows(line);
+    EACH(row, rows) {
+        if ((*row)->status == OPTION_HONOURED && (*row)->help) {
+            print_option(*row, stream);
         }
     }
     print_option(&(option_t){.name = "help", .help = "show this help"}, stream);

@@ -8,7 +8,7 @@
 typedef enum {
     OPTION_HONOURED,
     OPTION_WITHOUT_EFFECT, // a hint that cannot change a result
-    OPTION_REFUSED,        // not built: using it is an error
+    OPTION_REFUSED,        // not built: using it is an error, unless it has a handler and that accepts the value
 } option_status_t;
 
 typedef struct option_row option_t;
@@ -23,18 +23,24 @@ struct option_row {
     const char *help;     // for a refused option, what is missing; NULL hides a second spelling
     option_handler_t *apply;
     size_t offset;        // of the member of the target that `apply` sets, for handlers that serve several rows
-    const char *variable; // the environment variable that sets it too
+    const char *variable; // the environment variables that set it too, with blanks between; the last one counts
     option_status_t status;
 };
 
-typedef struct {
+typedef struct command_line command_line_t;
+
+struct command_line {
     const char *program;  // "sbatch", "jitney up"
     const char *operands; // as --help names them; NULL if there may be none
     const char *summary;  // a paragraph for --help
     const option_t *options;
     size_t option_count;
     bool stops_at_operand; // what follows the first operand is not for this command
-} command_line_t;
+
+    // Further rows, which other commands have too. Their target is the first member of this command's.
+    const command_line_t *shared;
+    const char *variable_prefix; // goes before the variables that begin with "_"
+};
 
 // The member that a row's `offset` points to.
 #define OPTION_MEMBER(type, target, option) ((type *)((char *)(target) + (option)->offset))
@@ -53,8 +59,19 @@ int options_parse(const command_line_t *line, int argc, char **argv, void *targe
 // The same, but a failure, or an operand if there may be none, is printed and ends the program.
 int options_parse_or_exit(const command_line_t *line, int argc, char **argv, void *target);
 
-// Applies the rows whose variables are set.
+// For options kept in a file: as options_parse, but on a growing array of words, and --help and --version do nothing.
+// `*position` is left at the first operand, or at the word that failed.
+bool options_parse_words(const command_line_t *line, char *const *words, void *target, int *position, char **error);
+
+// Applies the rows whose variables are set. A flag's variable may also say 0, no, off, false or f.
 bool options_read_environment(const command_line_t *line, void *target, char **error);
+
+// The command's own rows and then the shared ones, as a growing array.
+const option_t **options_rows(const command_line_t *line);
+// "-c, --cpus-per-task=COUNT"
+char *option_spelling(const option_t *option);
+// A list of texts.
+char **option_variables(const command_line_t *line, const option_t *option);
 
 void options_print_help(const command_line_t *line, FILE *stream);
 void options_print_version(void);
