@@ -18,6 +18,8 @@
     C("key", hosts_main, "list, add and revoke the keys of hosts and monitors; make tokens") \
     \
     /* submitting and cancelling */ \
+    C("sbatch", sbatch_main, "submit a job script") \
+    C("scancel", scancel_main, "cancel or signal jobs") \
     \
     /* looking */ \
     \

@@ -1,0 +1,59 @@
+#include "cli/job/context.h"
+
+#include <strings.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "cli/job/environment.h"
+
+static const struct {
+    const char *name;
+    int resource;
+} resources[] = {
+    {"AS", RLIMIT_AS},       {"CORE", RLIMIT_CORE},       {"CPU", RLIMIT_CPU},       {"DATA", RLIMIT_DATA},
+    {"FSIZE", RLIMIT_FSIZE}, {"MEMLOCK", RLIMIT_MEMLOCK}, {"NOFILE", RLIMIT_NOFILE}, {"NPROC", RLIMIT_NPROC},
+    {"RSS", RLIMIT_RSS},     {"STACK", RLIMIT_STACK},
+};
+
+// Adds the limit of this name, or all of them. False if there is none.
+static bool add_limits(const char *name, resource_limit_t **limits) {
+    bool known = strcasecmp(name, "NONE") == 0;
+    for (size_t row = 0; row < COUNT_OF(resources); row++) {
+        struct rlimit limit;
+        if ((strcasecmp(name, "ALL") == 0 || strcasecmp(name, resources[row].name) == 0) &&
+            getrlimit(resources[row].resource, &limit) == 0) {
+            int64_t soft = limit.rlim_cur > INT64_MAX ? UNLIMITED : (int64_t)limit.rlim_cur;
+            arrput(*limits, ((resource_limit_t){.name = text_copy(resources[row].name), .soft = soft}));
+            known = true;
+        }
+    }
+    return known;
+}
+
+static bool gather_limits(const char *propagate, job_context_t *context, char **error) {
+    context->limits_named = propagate != NULL;
+    AUTO_TEXTS char **names = text_split(text_or(propagate, "ALL"), ", \t");
+    EACH(name, names) {
+        if (!add_limits(*name, &context->limits)) {
+            return fail(error, "--propagate=%s is not valid. Bad rlimit name: %s", propagate, *name);
+        }
+    }
+    return true;
+}
+
+static bool gather_umask(const char *octal, job_context_t *context, char **error) {
+    if (text_is_empty(octal)) {
+        context->umask = umask(0);
+        umask((mode_t)context->umask);
+        return true;
+    }
+    char *end = NULL;
+    context->umask = strtol(octal, &end, 8);
+    return (!*end && context->umask >= 0 && context->umask <= ACCESSPERMS) ||
+           fail(error, "'%s' is not a umask; write it in octal, as 027", octal);
+}
+
+bool context_gather(const job_options_t *options, job_context_t *context, char **error) {
+    return environment_gather(options, context, error) && gather_limits(options->propagate, context, error) &&
+           gather_umask(text_or(options->umask, getenv("SLURM_UMASK")), context, error);
+}

@@ -1,0 +1,52 @@
+// The options of every command that asks for a job. Such a command names `job_command_line` as its shared rows.
+#pragma once
+
+#include "common/command/options.h"
+#include "common/protocol/job.h"
+
+// Of two kinds of memory request, the one from the later source counts.
+#define OPTION_SOURCES(E) E(SOURCE_NONE, "none") E(SOURCE_ENVIRONMENT, "environment") E(SOURCE_TYPED, "typed")
+ENUMERATION(option_source, OPTION_SOURCES);
+
+#define MEMORY_OPTION_FIELDS(F) F(INT, mb, "0 for all") F(ENUM(option_source), source, "Where it was named")
+RECORD_TYPE(memory_option, MEMORY_OPTION_FIELDS);
+
+// How the job wants its CPUs laid out within a node. Zero or empty means that it does not mind.
+#define LAYOUT_FIELDS(F)                                                  \
+    F(INT, sockets, "--sockets-per-node, at least")                       \
+    F(INT, cores, "--cores-per-socket, at least")                         \
+    F(INT, threads, "--threads-per-core")                                 \
+    F(INT, tasks_per_socket, "--ntasks-per-socket, at most")              \
+    F(INT, tasks_per_core, "--ntasks-per-core, at most")                  \
+    F(BOOL, implies_tasks, "-B was given, which counts tasks without -N") \
+    F(TEXT, hint, "--hint")
+RECORD_TYPE(layout, LAYOUT_FIELDS);
+
+#define JOB_OPTIONS_FIELDS(F)                                                               \
+    F(RECORD(job_request), request, "As far as options say it one by one")                  \
+    F(RECORD(memory_option), memory, "--mem")                                               \
+    F(RECORD(memory_option), memory_per_cpu, "--mem-per-cpu")                               \
+    F(RECORD(layout), layout, "Sockets, cores and threads")                                 \
+    F(TEXT, node_file, "--nodefile")                                                        \
+    F(TEXT, distribution, "--distribution, in lower case")                                  \
+    F(TEXT, clusters, "--clusters")                                                         \
+    F(TEXT, user, "--uid")                                                                  \
+    F(TEXT, group, "--gid")                                                                 \
+    F(TEXT, export, "--export")                                                             \
+    F(TEXT, export_file, "--export-file")                                                   \
+    F(BOOL, login_environment, "--get-user-env")                                            \
+    F(TEXT, propagate, "--propagate")                                                       \
+    F(TEXT, umask, "In octal, if it is not to be the process's")                            \
+    F(BOOL, hold, "--hold")                                                                 \
+    F(BOOL, test_only, "--test-only")                                                       \
+    F(BOOL, quiet, "--quiet")                                                               \
+    F(BOOL, verbose, "--verbose")                                                           \
+    F(BOOL, help, "-h")                                                                     \
+    F(ENUM(option_source), reading, "Where the options now being applied come from")        \
+    F(BOOL, misused, "The failure is of the kind for which Slurm's commands exit with 255") \
+    F(TEXTS, warnings, "For the command to print")
+RECORD_TYPE(job_options, JOB_OPTIONS_FIELDS);
+
+extern const command_line_t job_command_line;
+
+#define NO_HETEROGENEOUS_JOBS "heterogeneous jobs are not supported by Jitney: submit each part as a job of its own"

@@ -1,0 +1,132 @@
+#include "cli/job/request.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/job/node_file.h"
+#include "common/host/program.h"
+#include "common/notation/hostlist.h"
+
+bool request_choose_memory(job_options_t *options, char **error) {
+    option_source_t source = MAX(options->memory.source, options->memory_per_cpu.source);
+    if (source == SOURCE_NONE) {
+        return true;
+    }
+    if (options->memory.source == options->memory_per_cpu.source) {
+        return fail(error, "%s are mutually exclusive.",
+                    source == SOURCE_TYPED ? "--mem, --mem-per-cpu, and --mem-per-gpu"
+                                           : "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE");
+    }
+    job_request_t *request = &options->request;
+    request->memory_mb = options->memory.source == source ? options->memory.mb : 0;
+    request->memory_per_cpu_mb = options->memory_per_cpu.source == source ? options->memory_per_cpu.mb : 0;
+    request->all_memory = !request->memory_mb && !request->memory_per_cpu_mb;
+    return true;
+}
+
+static bool read_node_files(job_options_t *options, char **error) {
+    job_request_t *request = &options->request;
+    const char *node_file = options->node_file        ? options->node_file
+                            : request->required_nodes ? NULL
+                                                      : getenv("SLURM_HOSTFILE");
+    if (node_file && !node_file_read(node_file, &request->required_nodes, error)) {
+        return false;
+    }
+    char **lists[] = {&request->required_nodes, &request->excluded_nodes};
+    for (size_t row = 0; row < COUNT_OF(lists); row++) {
+        if (strchr(text_or(*lists[row], ""), '/') && !node_file_read(*lists[row], lists[row], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The names of a host list, sorted and each once. The controller judges a list that cannot be read.
+static char **distinct_nodes(const char *list) {
+    AUTO_TEXTS char **names = NULL;
+    AUTO_FREE char *error = NULL;
+    char **distinct = NULL;
+    if (!text_is_empty(list) && hostlist_expand(list, &names, &error)) {
+        hostlist_sort(names);
+        EACH(name, names) {
+            if (!distinct || !text_equal(arrlast(distinct), *name)) {
+                arrput(distinct, text_copy(*name));
+            }
+        }
+    }
+    return distinct;
+}
+
+// A job gets no more nodes than it has tasks.
+static bool square_node_counts(job_options_t *options, char **error) {
+    job_request_t *request = &options->request;
+    AUTO_TEXTS char **required = distinct_nodes(request->required_nodes);
+    if (request->max_nodes && arrlen(required) > request->max_nodes) {
+        return fail(error, "invalid number of nodes (-N %td-%" PRId64 ")", arrlen(required), request->max_nodes);
+    }
+    int64_t least = MAX(request->min_nodes, arrlen(required));
+    if (request->tasks && request->tasks < least) {
+        arrput(options->warnings,
+               text_format("can't run %" PRId64 " processes on %" PRId64 " nodes, setting nnodes to %" PRId64,
+                           request->tasks, least, request->tasks));
+        request->min_nodes = request->max_nodes = request->tasks;
+        while (arrlen(required) > request->tasks) {
+            free(arrpop(required));
+        }
+    }
+    if (request->tasks) {
+        request->max_nodes = MIN(request->max_nodes, request->tasks);
+    }
+    if (required) {
+        free(request->required_nodes);
+        request->required_nodes = hostlist_fold(required);
+    }
+    return true;
+}
+
+// Without a count of tasks, a fixed number of nodes gets a task for each socket, core or thread that is asked for.
+static void imply_tasks(job_request_t *request, const layout_t *layout) {
+    bool counted = layout->sockets || layout->cores || layout->threads;
+    if (counted && (request->min_nodes || layout->implies_tasks) && request->min_nodes == request->max_nodes &&
+        !request->tasks && !request->tasks_per_node) {
+        const int64_t factors[] = {request->min_nodes, layout->sockets, layout->cores, layout->threads};
+        request->tasks = 1;
+        for (size_t row = 0; row < COUNT_OF(factors); row++) {
+            request->tasks = MIN(request->tasks * MAX(factors[row], 1), INT32_MAX);
+        }
+    }
+}
+
+char *request_absolute_path(const char *path, char **error) {
+    if (text_starts_with(path, "/")) {
+        return text_copy(path);
+    }
+    char *absolute = getcwd(NULL, 0);
+    if (!absolute) {
+        text_replace_formatted(error, "getcwd failed: %s", strerror(errno));
+    } else if (!text_is_empty(path)) {
+        text_append(&absolute, "%s%s", text_equal(absolute, "/") ? "" : "/", path);
+    }
+    return absolute;
+}
+
+bool request_complete(job_options_t *options, char **error) {
+    job_request_t *request = &options->request;
+    if (options->quiet && options->verbose) {
+        return fail(error, "don't specify both --verbose (-v) and --quiet (-Q)");
+    }
+    if (!read_node_files(options, error) || !square_node_counts(options, error)) {
+        return false;
+    }
+    if (text_starts_with(options->distribution, "arbitrary") && text_is_empty(request->required_nodes)) {
+        return fail(error, "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
+    }
+    imply_tasks(request, &options->layout);
+    request->submit_host = program_host_name();
+    request->submit_session = getsid(0);
+    AUTO_FREE char *typed_dir = TAKE(request->work_dir);
+    request->work_dir = request_absolute_path(typed_dir, error);
+    return request->work_dir;
+}

@@ -1,0 +1,97 @@
+#include "cli/sbatch/submit.h"
+
+#include <inttypes.h>
+
+#include "cli/clusters.h"
+#include "cli/job/identity.h"
+#include "cli/job/layout.h"
+#include "cli/sbatch/wait.h"
+#include "common/command/complain.h"
+#include "common/host/clock.h"
+#include "common/host/cluster_dir.h"
+#include "common/notation/timestamp.h"
+
+static bool report_refusal(const sbatch_options_t *options, problem_t *problem) {
+    if (!options->job.test_only) {
+        complain_of_problem("sbatch", "sbatch: error: Batch job submission failed: ", problem);
+        return false;
+    }
+    if (problem->code == PROBLEM_NEVER_FITS && !problem->hint) { // Slurm's test says nothing of the cause
+        problem->hint = TAKE(problem->detail);
+    }
+    complain_of_problem("sbatch", "allocation failure: ", problem);
+    return false;
+}
+
+static bool check_layout(client_t *client, const sbatch_options_t *options) {
+    if (!layout_is_named(&options->job.layout)) {
+        return true;
+    }
+    AUTO_RECORD(node_query) query = {.fields = text_split("node.spec.name node.spec.hardware partitions", " ")};
+    AUTO_RECORD(node_listing) nodes = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (!client_node_list(client, &query, &nodes, &problem)) {
+        return report_refusal(options, &problem);
+    }
+    AUTO_FREE char *error = NULL;
+    if (!layout_check(&options->job, nodes.rows, &error)) {
+        complain("sbatch", "%s", error);
+        return false;
+    }
+    return true;
+}
+
+static void print_forecast(const submit_reply_t *reply) {
+    AUTO_FREE char *start = timestamp_format(reply->start_time_ms, getenv("SLURM_TIME_FORMAT"), clock_wall_ms());
+    fprintf(stderr, "sbatch: Job %" PRId64 " to start at %s using %" PRId64 " processors on nodes %s in partition %s\n",
+            reply->job_id, start, reply->cpu_count, text_or(reply->node_list, "(null)"),
+            text_or(reply->partition, "(null)"));
+}
+
+static void print_id(const sbatch_options_t *options, int64_t job_id, const char *cluster) {
+    printf("%s%" PRId64, options->parsable ? "" : "Submitted batch job ", job_id);
+    if (cluster) {
+        printf("%s%s", options->parsable ? ";" : " on cluster ", cluster);
+    }
+    putchar('\n');
+    fflush(stdout);
+}
+
+static bool send_and_report(client_t *client, const sbatch_options_t *options, const submission_t *submission,
+                            const char *cluster, int *status) {
+    AUTO_RECORD(submit_reply) reply = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (!client_job_submit(client, submission, &reply, &problem)) {
+        return report_refusal(options, &problem);
+    }
+    *status = EXIT_SUCCESS;
+    if (submission->test_only) {
+        print_forecast(&reply);
+        return true;
+    }
+    if (!options->job.quiet) {
+        print_id(options, reply.job_id, cluster);
+    }
+    if (options->wait && !wait_for_job(client, &reply, submission->array, status, &problem)) {
+        AUTO_FREE char *lead = text_format("sbatch: error: No longer waiting for job %" PRId64 ": ", reply.job_id);
+        complain_of_problem("sbatch", lead, &problem);
+        return false;
+    }
+    return true;
+}
+
+bool submit(const sbatch_options_t *options, const submission_t *submission, int *status) {
+    AUTO_FREE char *dir = cluster_dir_find(); // the caller's, whoever it then becomes
+    AUTO_FREE char *error = NULL;
+    if (!identity_assume(&options->job, &error)) {
+        complain("sbatch", "%s", error);
+        return false;
+    }
+    AUTO_CLIENT *client = client_new(dir);
+    AUTO_FREE char *cluster = NULL;
+    if (!text_is_empty(options->job.clusters) &&
+        !(cluster = clusters_resolve(client, "sbatch", options->job.clusters))) {
+        return false;
+    }
+    return check_layout(client, options) && send_and_report(client, options, submission, cluster, status);
+}
