@@ -5,12 +5,19 @@
 
 // Whether the record stands for several tasks of an array.
 bool show_is_task_range(const array_part_t *array);
+int64_t show_first_task(const array_part_t *array);
 
-// 3, or 1-5,9%2 for a range with a throttle. A long list ends in "..." at SLURM_BITSTR_LEN bytes: 64 if that is unset,
-// no limit if it is 0.
+// 1-5,9%2: the tasks and the throttle. A long list ends in "..." at SLURM_BITSTR_LEN bytes: 64 if that is unset, no
+// limit if it is 0.
+char *show_task_range(const array_part_t *array);
+// That, or 3 for one task.
 char *show_array_tasks(const array_part_t *array);
 
-// 7, 7_3 or 7_[1-5%2].
+// 7_3
+char *show_task_id(int64_t array_id, int64_t task);
+// 7_[1-5%2]
+char *show_range_id(const array_part_t *array);
+// One of those, or 7 for a plain job.
 char *show_job_id(int64_t id, const array_part_t *array);
 
 // The script's path and its arguments; NULL if the script came from --wrap or standard input.
