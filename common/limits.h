@@ -48,6 +48,9 @@ enum {
     MAX_CONF_FILES = 4096,
     MAX_INCLUDE_DEPTH = 16,
     MAX_CONF_MISTAKES = 20, // reported from one reading
+
+    // Commands
+    MAX_COLUMN_WIDTH = MIB, // a wider column is given this width
 };
 
 #define MAX_MEMORY_MB (1LL << 40)

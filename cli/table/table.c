@@ -1,0 +1,105 @@
+#include "cli/table/table.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/clusters.h"
+
+bool table_option_iterate(void *target, const option_t *option, const char *value, char **error) {
+    return text_to_integer(value, 1, INT32_MAX, OPTION_MEMBER(int64_t, target, option)) ||
+           fail(error, "--iterate=%s is not a number of seconds above 0", value);
+}
+
+bool table_option_unset(void *target, const option_t *option, const char *value, char **error) {
+    *OPTION_MEMBER(bool, target, option) = false;
+    return true;
+}
+
+bool table_options_check(const table_options_t *options, char **error) {
+    if (options->long_view && options->letters) {
+        return fail(error, "Options -o(--format) and -l(--long) are mutually exclusive.");
+    }
+    return true;
+}
+
+void table_options_clear(table_options_t *options) {
+    free(options->letters);
+    free(options->names);
+    free(options->sort);
+    free(options->clusters);
+    *options = (table_options_t){0};
+}
+
+bool table_build(table_t *table, const column_set_t *set, const table_options_t *options, const char *letters,
+                 const char *sort, char **error) {
+    table->layout = options->names ? layout_of_names(set, options->names)
+                                   : layout_of_letters(set, options->letters ? options->letters : letters);
+    table->no_heading = options->no_heading;
+    return sort_parse(set, text_or(options->sort, sort), &table->keys, error);
+}
+
+void table_clear(table_t *table) {
+    layout_clear(&table->layout);
+    arrfree(table->keys);
+}
+
+void table_add_needs(const table_t *table, char ***paths) {
+    EACH(slot, table->layout.slots) {
+        column_add_needs(paths, slot->column ? slot->column->needs : NULL);
+    }
+    EACH(key, table->keys) {
+        column_add_needs(paths, key->column->needs);
+    }
+}
+
+void table_print(const table_t *table, const void **rows, FILE *stream) {
+    sort_rows(rows, table->keys);
+    if (!table->no_heading) {
+        layout_print_heading(&table->layout, stream);
+    }
+    for (size_t index = 0; index < arrlenu(rows) && !ferror_unlocked(stream); index++) {
+        layout_print_row(&table->layout, rows[index], stream);
+    }
+}
+
+static void print_date(void) {
+    time_t now = time(NULL);
+    struct tm local;
+    char text[sizeof "Wed Sep 30 23:59:59 -2147483648"];
+    strftime(text, sizeof text, "%a %b %d %H:%M:%S %Y", localtime_r(&now, &local));
+    puts(text);
+}
+
+static bool report_once(const char *program, const table_options_t *options, client_t *client, table_report_t *report,
+                        void *context) {
+    AUTO_FREE char *cluster = NULL;
+    if (!text_is_empty(options->clusters) && !(cluster = clusters_resolve(client, program, options->clusters))) {
+        return false;
+    }
+    if (!options->no_heading && (options->iterate_s || options->long_view)) {
+        print_date();
+    }
+    if (cluster) {
+        printf("CLUSTER: %s\n", cluster);
+    }
+    return report(client, context);
+}
+
+int table_run(const char *program, const table_options_t *options, const table_t *table, table_report_t *report,
+              void *context) {
+    EACH(complaint, table->layout.complaints) {
+        fprintf(stderr, "%s\n", *complaint);
+    }
+    AUTO_CLIENT *client = client_new(NULL);
+    for (;;) {
+        bool good = report_once(program, options, client, report, context);
+        if (!options->iterate_s) {
+            return good ? EXIT_SUCCESS : EXIT_FAILURE;
+        }
+        putchar('\n');
+        if (fflush(stdout) != 0 || ferror(stdout)) {
+            return EXIT_FAILURE;
+        }
+        sleep(options->iterate_s);
+    }
+}

@@ -1,0 +1,49 @@
+// What the commands that print tables have in common: their options, and the way from those to printed lines.
+#pragma once
+
+#include "cli/table/layout.h"
+#include "cli/table/sort.h"
+#include "common/bus/client.h"
+#include "common/command/options.h"
+
+typedef struct {
+    char *letters; // --format
+    char *names;   // --Format
+    char *sort;
+    char *clusters;
+    int64_t iterate_s;
+    bool no_heading;
+    bool long_view;
+} table_options_t;
+
+option_handler_t table_option_iterate; // int64_t
+option_handler_t table_option_unset;   // bool
+
+// Fails if they contradict each other.
+bool table_options_check(const table_options_t *options, char **error);
+void table_options_clear(table_options_t *options);
+
+typedef struct {
+    layout_t layout;
+    sort_key_t *keys;
+    bool no_heading;
+} table_t;
+
+// Builds the table that the options ask for; `letters` and `sort` serve where they are silent.
+bool table_build(table_t *table, const column_set_t *set, const table_options_t *options, const char *letters,
+                 const char *sort, char **error);
+void table_clear(table_t *table);
+
+// Adds the fields that its columns and sort keys read to a list of texts.
+void table_add_needs(const table_t *table, char ***paths);
+
+// Sorts a growing array of pointers to rows, and prints them under the heading.
+void table_print(const table_t *table, const void **rows, FILE *stream);
+
+// Fetches and prints one table, or complains and returns false.
+typedef bool table_report_t(client_t *client, void *context);
+
+// Names the unknown columns. Then reports once, or at every --iterate for ever, with the date and the cluster's name
+// where the options ask for them. Returns the exit status.
+int table_run(const char *program, const table_options_t *options, const table_t *table, table_report_t *report,
+              void *context);
