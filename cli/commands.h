@@ -22,6 +22,8 @@
     C("scancel", scancel_main, "cancel or signal jobs") \
     \
     /* looking */ \
+    C("squeue", squeue_main, "list jobs") \
+    C("sinfo", sinfo_main, "list partitions and nodes") \
     \
     /* changing */ \
     \

@@ -1,0 +1,151 @@
+#include "cli/squeue/lines.h"
+
+#include <inttypes.h>
+
+#include "cli/show/job.h"
+#include "common/notation/index_set.h"
+
+void queue_clear(queue_t *queue) {
+    job_listing_clear(&queue->jobs);
+    cluster_info_clear(&queue->cluster);
+    partition_listing_clear(&queue->partitions);
+}
+
+void queue_lines_add_needs(char ***paths) {
+    column_add_needs(paths, "job.id job.array.job_id job.array.tasks job.hold job.restarts state partition");
+}
+
+int64_t queue_family_id(const job_row_t *row) {
+    return row->job.array.job_id ? row->job.array.job_id : row->job.id;
+}
+
+// What is left of an array is shown as a range even when that is one task, as 7_[3], unless the task was asked for.
+static bool is_shown_as_range(const queue_t *queue, const job_row_t *row) {
+    const job_t *job = &row->job;
+    bool is_remainder = job->id == job->array.job_id && row->state == JOB_PENDING && !job->restarts;
+    return show_is_task_range(&job->array) || (is_remainder && !queue->query->names_tasks);
+}
+
+typedef struct {
+    job_row_t *range;
+    char **tasks;
+    char **reasons;
+} fold_t;
+
+static void fold_add(fold_t *fold, const job_row_t *row) {
+    arrput(fold->tasks, text_copy(row->job.array.tasks));
+    if (!text_is_empty(row->reason) && !texts_contain(fold->reasons, row->reason)) {
+        arrput(fold->reasons, text_copy(row->reason));
+    }
+}
+
+static void fold_finish(fold_t *fold) {
+    if (arrlen(fold->tasks) > 1) {
+        AUTO_FREE char *pieces = texts_join(fold->tasks, ",");
+        AUTO_INDEX_SET tasks = {0};
+        AUTO_FREE char *error = NULL;
+        bool parsed = index_set_parse(pieces, &tasks, NULL, &error);
+        free(fold->range->job.array.tasks);
+        fold->range->job.array.tasks = parsed ? index_set_format(&tasks) : TAKE(pieces);
+        free(fold->range->reason);
+        fold->range->reason = texts_join(fold->reasons, ",");
+    }
+    texts_free(&fold->tasks);
+    texts_free(&fold->reasons);
+}
+
+// Tasks that were held, changed or requeued singly rejoin their array's waiting range, and leave `rows`.
+static void fold_waiting_tasks(const queue_t *queue, job_row_t ***rows) {
+    struct {
+        int64_t key;
+        fold_t value;
+    } *folds = NULL;
+    size_t kept = 0;
+    EACH(candidate, *rows) {
+        job_row_t *row = *candidate;
+        int64_t array_id = row->state == JOB_PENDING ? row->job.array.job_id : 0;
+        ptrdiff_t found = array_id ? hmgeti(folds, array_id) : -1;
+        if (found >= 0 && text_equal(folds[found].value.range->partition, row->partition)) {
+            fold_add(&folds[found].value, row);
+            continue;
+        }
+        if (array_id && found < 0 && is_shown_as_range(queue, row)) {
+            fold_t fold = {.range = row};
+            fold_add(&fold, row);
+            hmput(folds, array_id, fold);
+        }
+        (*rows)[kept++] = row;
+    }
+    arrsetlen(*rows, kept);
+    for (ptrdiff_t index = 0; index < hmlen(folds); index++) {
+        fold_finish(&folds[index].value);
+    }
+    hmfree(folds);
+}
+
+static bool is_held(const job_row_t *row) {
+    return row->state == JOB_PENDING && row->job.hold != HOLD_NONE;
+}
+
+// Oldest first, and an array's tasks together; but Slurm puts held jobs last, newest first.
+static int compare_records(const void *first, const void *second) {
+    const job_row_t *a = *(job_row_t *const *)first;
+    const job_row_t *b = *(job_row_t *const *)second;
+    if (is_held(a) != is_held(b)) {
+        return COMPARE(is_held(a), is_held(b));
+    }
+    if (queue_family_id(a) != queue_family_id(b)) {
+        return is_held(a) ? COMPARE(queue_family_id(b), queue_family_id(a))
+                          : COMPARE(queue_family_id(a), queue_family_id(b));
+    }
+    return COMPARE(show_first_task(&a->job.array), show_first_task(&b->job.array));
+}
+
+static void add_task_lines(queue_line_t **lines, queue_line_t line) {
+    const array_part_t *array = &line.row->job.array;
+    if (!is_shown_as_range(line.queue, line.row)) {
+        line.task = array->job_id ? show_first_task(array) : NO_TASK;
+        arrput(*lines, line);
+    } else if (!line.queue->options->unfold_arrays) {
+        arrput(*lines, line);
+    } else {
+        AUTO_INDEX_SET tasks = index_set_of(array->tasks);
+        EACH(run, tasks.runs) {
+            for (line.task = run->first; line.task <= run->last; line.task += run->step) {
+                arrput(*lines, line);
+            }
+        }
+    }
+}
+
+static void add_partition_lines(queue_line_t **lines, queue_line_t line) {
+    char *const *wanted = line.queue->query->jobs.filter.partitions;
+    AUTO_TEXTS char **names = text_split(line.row->partition, ",");
+    size_t count_before = arrlenu(*lines);
+    EACH(listed, line.queue->partitions.rows) {
+        const char *name = listed->partition.name;
+        if (texts_contain(names, name) && (!wanted || texts_contain(wanted, name))) {
+            add_task_lines(lines, (queue_line_t){line.queue, line.row, &listed->partition, NO_TASK});
+        }
+    }
+    if (arrlenu(*lines) == count_before) { // its partition has gone
+        add_task_lines(lines, line);
+    }
+}
+
+queue_line_t *queue_lines(queue_t *queue) {
+    AUTO_ARRAY job_row_t **rows = NULL;
+    EACH(row, queue->jobs.rows) {
+        arrput(rows, row);
+    }
+    if (rows && !queue->options->unfold_arrays && !queue->options->keep_records_apart) {
+        fold_waiting_tasks(queue, &rows);
+    }
+    array_sort(rows, compare_records);
+    queue_line_t *lines = NULL;
+    EACH(row, rows) {
+        queue_line_t line = {queue, *row, NULL, NO_TASK};
+        (queue->options->by_partition ? add_partition_lines : add_task_lines)(&lines, line);
+    }
+    return lines;
+}
