@@ -26,6 +26,7 @@
     C("sinfo", sinfo_main, "list partitions and nodes") \
     \
     /* changing */ \
+    C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \
     \
     C("version", version_main, "show the version")
 // clang-format on

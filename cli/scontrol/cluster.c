@@ -1,0 +1,75 @@
+#include "cli/scontrol/cluster.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "cli/scontrol/show.h"
+#include "cli/show/time.h"
+#include "common/host/program.h"
+#include "common/version.h"
+
+static void print_controller_state(const char *host, const char *state) {
+    printf("Slurmctld(primary) at %s is %s\n", text_or(host, ""), state);
+}
+
+bool scontrol_ping(session_t *session, char **words) {
+    AUTO_RECORD(cluster_info) cluster = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (client_cluster_info(session->client, NULL, &cluster, &problem)) {
+        print_controller_state(cluster.host, "UP");
+        return true;
+    }
+    AUTO_FREE char *host = program_host_name();
+    print_controller_state(host, "DOWN");
+    return !session->quiet && reject(ERROR_LEAD "%s", text_or(problem.detail, problem.message));
+}
+
+bool scontrol_reconfigure(session_t *session, char **words) {
+    AUTO_RECORD(configuration) configuration = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (!client_cluster_reconfigure(session->client, NULL, &configuration, &problem)) {
+        return reject_problem(session, "slurm_reconfigure error: ", &problem);
+    }
+    EACH(warning, configuration.warnings) {
+        if (!session->quiet) {
+            reject(SCONTROL ": warning: %s", *warning);
+        }
+    }
+    return true;
+}
+
+// Takes `value`.
+static void add_setting(configuration_t *configuration, const char *key, char *value) {
+    arrput(configuration->settings, ((setting_t){text_copy(key), value}));
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strcasecmp(((const setting_t *)a)->key, ((const setting_t *)b)->key);
+}
+
+bool show_config(session_t *session, const char *name) {
+    AUTO_RECORD(cluster_info) cluster = {0};
+    AUTO_RECORD(configuration) configuration = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (!client_cluster_info(session->client, NULL, &cluster, &problem) ||
+        !client_cluster_configuration(session->client, NULL, &configuration, &problem)) {
+        return reject_problem(session, "slurm_load_ctl_conf error: ", &problem);
+    }
+    add_setting(&configuration, "BOOT_TIME", show_time(cluster.start_time_ms, "Unknown"));
+    add_setting(&configuration, "JITNEY_VERSION", text_copy(cluster.version));
+    add_setting(&configuration, "NEXT_JOB_ID", text_format("%" PRId64, cluster.next_job_id));
+    add_setting(&configuration, "SLURM_CONF", text_copy(cluster.conf_path));
+    add_setting(&configuration, "SLURM_VERSION", text_copy(SLURM_VERSION));
+    add_setting(&configuration, "SlurmctldHost[0]", text_copy(cluster.host));
+    array_sort(configuration.settings, compare_keys);
+    AUTO_FREE char *now = show_time(cluster.time_ms, "Unknown");
+    printf("Configuration data as of %s\n", now);
+    EACH(setting, configuration.settings) {
+        AUTO_FREE char *value = text_printable(text_or(setting->value, "(null)"));
+        printf("%-23s = %s\n", setting->key, value);
+    }
+    putchar('\n');
+    print_controller_state(cluster.host, "UP");
+    return true;
+}
