@@ -27,6 +27,7 @@
     \
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \
+    C("watch", watch_main, "print a line for each change, as it happens") \
     \
     C("version", version_main, "show the version")
 // clang-format on

@@ -1,0 +1,128 @@
+#include "cli/watch/line.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/show/job.h"
+#include "cli/show/time.h"
+#include "common/notation/hostlist.h"
+#include "common/protocol/node.h"
+#include "common/protocol/partition.h"
+#include "common/record/json.h"
+
+typedef struct {
+    const record_type_t *(*type)(void); // whose name is the first word of the topics
+    void (*describe)(char **line, const void *record);
+} subject_t;
+
+typedef struct {
+    const subject_t *subject; // NULL if it is unknown
+    void *record;
+} body_t;
+
+static void add_fact(char **line, const char *key, const char *value) {
+    if (!text_is_empty(value)) {
+        const char *quote = strchr(value, ' ') ? "\"" : "";
+        text_append(line, " %s=%s%s%s", key, quote, value, quote);
+    }
+}
+
+static char *node_list(const job_t *job) {
+    AUTO_ARRAY char **names = NULL;
+    EACH(share, job->shares) {
+        arrput(names, (char *)text_or(share->node, ""));
+    }
+    return hostlist_fold(names);
+}
+
+static void describe_job(char **line, const void *record) {
+    const job_t *job = record;
+    AUTO_FREE char *id = show_job_id(job->id, &job->array);
+    AUTO_FREE char *nodes = node_list(job);
+    text_append(line, " %s %s", id, job_state_name(job->state));
+    add_fact(line, "name", job->request.name);
+    add_fact(line, "user", job->user);
+    add_fact(line, "partition", text_or(job->partition, job->request.partition));
+    add_fact(line, "nodes", nodes);
+    add_fact(line, "hold", job->hold == HOLD_NONE ? NULL : hold_name(job->hold));
+    if (job->exit_code || job->exit_signal) {
+        text_append(line, " exit=%" PRId64 ":%" PRId64, job->exit_code, job->exit_signal);
+    }
+    add_fact(line, "reason", job->end_reason);
+    add_fact(line, "failure", job->failure);
+}
+
+static void describe_node(char **line, const void *record) {
+    const node_t *node = record;
+    AUTO_FREE char *features = texts_join(node->active_features, ",");
+    text_append(line, " %s %s%s cpus=%" PRId64, text_or(node->spec.name, ""), node->down ? "DOWN" : "UP",
+                node->drain ? "+DRAIN" : "", node->spec.hardware.cpus);
+    add_fact(line, "features", features);
+    add_fact(line, "reason", node->reason);
+    add_fact(line, "comment", node->comment);
+}
+
+static void describe_partition(char **line, const void *record) {
+    const partition_t *partition = record;
+    text_append(line, " %s %s", text_or(partition->name, ""), partition_state_name(partition->state));
+    add_fact(line, "nodes", partition->nodes);
+    add_fact(line, "default", partition->is_default ? "yes" : NULL);
+    if (partition->max_time_minutes) {
+        AUTO_FREE char *limit = duration_format_short(duration_minutes_to_seconds(partition->max_time_minutes));
+        add_fact(line, "maxtime", limit);
+    }
+}
+
+static const subject_t subjects[] = {
+    {job_type, describe_job},
+    {node_type, describe_node},
+    {partition_type, describe_partition},
+};
+
+static void body_clear(body_t *body) {
+    if (body->subject) {
+        record_clear(body->subject->type(), body->record);
+        free(body->record);
+    }
+}
+
+static bool read_body(const event_t *event, body_t *body, char **error) {
+    const char *topic = text_or(event->header.topic, "");
+    AUTO_FREE char *first_word = text_copy_part(topic, strcspn(topic, "."));
+    for (const subject_t *subject = subjects; subject < subjects + COUNT_OF(subjects); subject++) {
+        if (text_equal(subject->type()->name, first_word)) {
+            *body = (body_t){subject, memory_allocate(subject->type()->size)};
+            return record_unpack(subject->type(), event->body, body->record, error);
+        }
+    }
+    return true;
+}
+
+char *event_line_readable(const event_t *event, char **error) {
+    AUTO(body_clear) body_t body = {0};
+    if (!read_body(event, &body, error)) {
+        return NULL;
+    }
+    const event_header_t *header = &event->header;
+    AUTO_FREE char *time = show_time(header->time_ms, "Unknown");
+    AUTO_FREE char *line = text_format("%s %6" PRId64 " %-17s", time, header->sequence, text_or(header->topic, ""));
+    if (body.subject) {
+        body.subject->describe(&line, body.record);
+    }
+    return text_printable(line);
+}
+
+char *event_line_json(const event_t *event, char **error) {
+    AUTO(body_clear) body_t body = {0};
+    if (!read_body(event, &body, error)) {
+        return NULL;
+    }
+    const event_header_t *header = &event->header;
+    json_auto_t *object = memory_check(json_pack("{so sI so sI}", "topic", text_to_json(header->topic), "seq",
+                                                 (json_int_t)header->sequence, "stream", text_to_json(header->stream),
+                                                 "time_ms", (json_int_t)header->time_ms));
+    if (body.subject) {
+        json_object_set_new(object, body.subject->type()->name, record_to_json(body.subject->type(), body.record));
+    }
+    return memory_check(json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII));
+}
