@@ -42,6 +42,7 @@ enum {
     MAX_HOST_NAME_BYTES = 255,
     MAX_NODES = 65536,
     MAX_NODE_CPUS = 65533,
+    MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
 
     // slurm.conf
     MAX_CONF_BYTES = 64 * MIB, // with all that it includes
