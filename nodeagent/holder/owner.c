@@ -1,0 +1,93 @@
+#include "nodeagent/holder/owner.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <inttypes.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/host/file.h"
+#include "common/host/resource_limits.h"
+#include "nodeagent/holder/remark.h"
+
+static bool check_same_user(const launch_t *launch, char **error) {
+    if (text_is_empty(launch->user)) {
+        const struct passwd *other = getpwuid(launch->uid);
+        return !other ||
+               fail(error, "uid %" PRId64 " is user %s here, but has no name on the head", launch->uid, other->pw_name);
+    }
+    const struct passwd *user = getpwnam(launch->user);
+    if (!user) {
+        return fail(error, "there is no user %s here; every host needs the same users", launch->user);
+    }
+    return user->pw_uid == launch->uid ||
+           fail(error, "user %s has uid %u here, but %" PRId64 " on the head", launch->user, user->pw_uid, launch->uid);
+}
+
+static bool switch_from_root(const launch_t *launch, char **error) {
+    uid_t uid = launch->uid;
+    gid_t gid = launch->gid;
+    bool has_groups = (text_is_empty(launch->user) ? setgroups(1, &gid) : initgroups(launch->user, gid)) == 0;
+    bool needs_groups = uid != 0; // a container's root may lack the right to set them, and loses nothing by that
+    if ((needs_groups && !has_groups) || setresgid(gid, gid, gid) < 0 || setresuid(uid, uid, uid) < 0) {
+        return fail(error, "cannot become uid %u and gid %u: %s", uid, gid, strerror(errno));
+    }
+    return true;
+}
+
+// To the kernel, the largest id means "no change".
+static bool is_valid_id(int64_t id) {
+    return id >= 0 && id < UINT32_MAX;
+}
+
+bool owner_become(const launch_t *launch, char **error) {
+    if (!is_valid_id(launch->uid) || !is_valid_id(launch->gid)) {
+        return fail(error, "uid %" PRId64 " with gid %" PRId64 " is nobody's", launch->uid, launch->gid);
+    }
+    umask(launch->context.umask);
+    if (geteuid() == 0) {
+        return check_same_user(launch, error) && switch_from_root(launch, error);
+    }
+    return launch->uid == geteuid() ||
+           fail(error, "the agent runs as uid %u, and so cannot run a job of uid %" PRId64, geteuid(), launch->uid);
+}
+
+// False if the hard limit is lower, and has been taken instead.
+static bool set_soft_limit(int resource, rlim_t wanted) {
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    limit.rlim_cur = MIN(wanted, limit.rlim_max);
+    return setrlimit(resource, &limit) == 0 && limit.rlim_cur == wanted;
+}
+
+void owner_set_limits(const assignment_t *assignment) {
+    const job_context_t *context = &assignment->launch.context;
+    EACH(limit, context->limits) {
+        int resource = resource_limit_find(limit->name);
+        if (resource < 0 ||
+            (!context->limits_named && texts_contain(assignment->settings.withheld_limits, limit->name))) {
+            continue;
+        }
+        if (!set_soft_limit(resource, limit->soft < 0 ? RLIM_INFINITY : (rlim_t)limit->soft) && context->limits_named) {
+            remark(STDERR_FILENO, "cannot propagate RLIMIT_%s in full: the hard limit on %s is lower", limit->name,
+                   assignment->node);
+        }
+    }
+}
+
+void owner_drop_daemon_allowances(const assignment_t *assignment) {
+    set_soft_limit(RLIMIT_NOFILE, assignment->descriptor_limit);
+    int adjustment = open("/proc/self/oom_score_adj", O_RDWR | O_CLOEXEC);
+    if (adjustment < 0) {
+        return;
+    }
+    char sign = 0;
+    if (read(adjustment, &sign, 1) == 1 && sign == '-') {
+        file_write_descriptor(adjustment, "0", 1);
+    }
+    close(adjustment);
+}

@@ -1,0 +1,276 @@
+#include "nodeagent/holder/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/host/clock.h"
+#include "common/host/file.h"
+#include "common/host/log.h"
+#include "nodeagent/holder/child.h"
+#include "nodeagent/holder/remark.h"
+#include "nodeagent/process.h"
+
+enum {
+    START_PATIENCE_MS = 1000, // instructions wait this long for a program to start, so that they find it in place
+    KILL_AGAIN_MS = 1000,
+    MOST_FREEZING_ROUNDS = 10,
+};
+
+struct supervisor {
+    const assignment_t *assignment;
+    int signals;
+    int listener;
+    int agent; // or -1
+    wire_reader_t reader;
+
+    pid_t leader; // the child that supervisor_run waits for, or 0
+    int leader_status;
+    int start_pipe; // closes when the leader starts its program, or carries the reason why it cannot; then -1
+    char *start_failure;
+    int64_t patience_ends_ms;
+
+    stop_cause_t stopped_by;
+    int64_t grace_ms;
+    int64_t kill_time_ms;
+};
+
+supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    supervisor_t *supervisor = NEW(supervisor_t);
+    *supervisor = (supervisor_t){
+        .assignment = assignment,
+        .signals = signals_divert(),
+        .listener = listener,
+        .agent = -1,
+        .start_pipe = -1,
+        .kill_time_ms = NO_DEADLINE,
+    };
+    return supervisor;
+}
+
+static void close_if_open(int *descriptor) {
+    if (*descriptor >= 0) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+}
+
+static void drop_agent(supervisor_t *supervisor) {
+    close_if_open(&supervisor->agent);
+    wire_reader_clear(&supervisor->reader);
+}
+
+void supervisor_destroy(supervisor_t **supervisor) {
+    drop_agent(*supervisor);
+    close((*supervisor)->signals);
+    free(TAKE(*supervisor));
+}
+
+// Returns how many processes there were.
+static ptrdiff_t signal_all(int signal) {
+    AUTO_ARRAY pid_t *processes = process_descendants(NULL);
+    process_signal_each(processes, signal);
+    return arrlen(processes);
+}
+
+// A process that was forked during one round is caught by the next.
+static void freeze_all(void) {
+    ptrdiff_t known = -1;
+    for (int round = 0; round < MOST_FREEZING_ROUNDS; round++) {
+        ptrdiff_t found = signal_all(SIGSTOP);
+        if (found == known) {
+            return;
+        }
+        known = found;
+    }
+}
+
+static void stop(supervisor_t *supervisor, stop_cause_t cause, int64_t grace_ms) {
+    if (!supervisor->stopped_by) {
+        supervisor->stopped_by = cause ? cause : STOP_CANCEL;
+        if (grace_ms == 0) {
+            signal_all(SIGKILL); // before the banner, which can be slow
+        }
+        remark_on_stop(supervisor->assignment, cause);
+        AUTO_ARRAY pid_t *processes = process_descendants(NULL);
+        process_signal_each(processes, SIGCONT);
+        process_signal_each(processes, SIGTERM);
+    }
+    supervisor->grace_ms = grace_ms;
+    supervisor->kill_time_ms = MIN(supervisor->kill_time_ms, clock_steady_ms() + grace_ms);
+}
+
+static void send_signal(const supervisor_t *supervisor, int signal, signal_target_t target) {
+    if (target == SIGNAL_BATCH && supervisor->leader) {
+        kill(supervisor->leader, signal);
+    } else if (target == SIGNAL_ALL && signal != SIGSTOP) {
+        signal_all(signal);
+    } else if (target == SIGNAL_ALL && !supervisor->stopped_by) {
+        freeze_all();
+    }
+}
+
+static bool obey_next(supervisor_t *supervisor, char **error) {
+    AUTO_RECORD(instruction) instruction = {0};
+    if (!wire_reader_take(&supervisor->reader, instruction_type(), &instruction, error)) {
+        return false;
+    }
+    if (instruction.kind == ORDER_STOP) {
+        stop(supervisor, instruction.cause, instruction.grace_ms);
+    } else if (instruction.kind == ORDER_SIGNAL) {
+        send_signal(supervisor, instruction.signal, instruction.target);
+    } else if (instruction.kind == ORDER_NOTIFY) {
+        remark_from_holder(supervisor->assignment, instruction.text);
+    }
+    return true;
+}
+
+static void hear_agent(supervisor_t *supervisor) {
+    bool is_open = wire_reader_fill(&supervisor->reader, supervisor->agent);
+    AUTO_FREE char *error = NULL;
+    while (obey_next(supervisor, &error)) {
+    }
+    if (error) {
+        log_error("a holder cannot understand its agent: %s", error);
+    }
+    if (error || !is_open) {
+        drop_agent(supervisor);
+    }
+}
+
+static void read_start_pipe(supervisor_t *supervisor) {
+    char piece[PIPE_BUF];
+    ssize_t size = 0;
+    while ((size = read(supervisor->start_pipe, piece, sizeof piece)) > 0) {
+        text_append(&supervisor->start_failure, "%.*s", (int)size, piece);
+    }
+    if (size == 0) {
+        close_if_open(&supervisor->start_pipe);
+    }
+}
+
+// Reaps those that have ended.
+bool supervisor_has_children(supervisor_t *supervisor) {
+    int status = 0;
+    pid_t child = 0;
+    while ((child = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+        if (child == supervisor->leader) {
+            supervisor->leader = 0;
+            supervisor->leader_status = status;
+        }
+    }
+    return child == 0;
+}
+
+// Handles whatever happens first, or returns at the deadline.
+static void serve(supervisor_t *supervisor, int64_t deadline_ms) {
+    bool is_starting = supervisor->start_pipe >= 0 && deadline_wait_ms(supervisor->patience_ends_ms);
+    int agent_socket = supervisor->agent >= 0 ? supervisor->agent : supervisor->listener;
+    struct pollfd watched[] = {
+        {supervisor->signals, POLLIN, 0},
+        {supervisor->start_pipe, POLLIN, 0},
+        {is_starting ? -1 : agent_socket, POLLIN, 0},
+    };
+    poll(watched, COUNT_OF(watched),
+         deadline_wait_ms(is_starting ? MIN(deadline_ms, supervisor->patience_ends_ms) : deadline_ms));
+    if (watched[0].revents && signals_take(supervisor->signals)) { // the host is shutting down
+        stop(supervisor, STOP_NODE_FAILURE, supervisor->assignment->settings.kill_wait_s * 1000);
+    }
+    if (watched[1].revents) {
+        read_start_pipe(supervisor);
+    }
+    if (watched[2].revents && supervisor->agent >= 0) {
+        hear_agent(supervisor);
+    } else if (watched[2].revents) {
+        supervisor->agent = accept4(supervisor->listener, NULL, NULL, SOCK_CLOEXEC);
+    }
+}
+
+static _Noreturn void become_leader(supervisor_t *supervisor, task_t *task, const char *program, int start_pipe) {
+    close_if_open(&supervisor->listener);
+    close_if_open(&supervisor->agent);
+    setsid();
+    signals_reset();
+    char *failure = NULL;
+    int exit_code = task(supervisor->assignment, program, &failure);
+    if (failure) {
+        file_write_descriptor(start_pipe, failure, strlen(failure));
+    }
+    _exit(exit_code);
+}
+
+static bool start_leader(supervisor_t *supervisor, task_t *task, const char *program, char **error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0) {
+        return fail(error, "cannot make a pipe: %s", strerror(errno));
+    }
+    pid_t leader = fork();
+    if (leader == 0) {
+        become_leader(supervisor, task, program, ends[1]);
+    }
+    if (leader < 0) {
+        text_replace_formatted(error, "cannot start a process: %s", strerror(errno));
+        close_if_open(&ends[0]);
+    }
+    close(ends[1]);
+    supervisor->leader = MAX(leader, 0);
+    supervisor->start_pipe = ends[0];
+    supervisor->patience_ends_ms = clock_steady_ms() + START_PATIENCE_MS;
+    return leader > 0;
+}
+
+static void await_leader(supervisor_t *supervisor) {
+    while (supervisor_has_children(supervisor) && supervisor->leader) {
+        if (deadline_wait_ms(supervisor->kill_time_ms) == 0) {
+            signal_all(SIGKILL);
+            supervisor->kill_time_ms = clock_steady_ms() + KILL_AGAIN_MS;
+        }
+        serve(supervisor, supervisor->kill_time_ms);
+    }
+    if (supervisor->start_pipe >= 0) {
+        read_start_pipe(supervisor);
+        close_if_open(&supervisor->start_pipe);
+    }
+}
+
+step_result_t supervisor_run(supervisor_t *supervisor, task_t *task, const char *program, int64_t deadline_ms) {
+    AUTO_FREE char *error = NULL;
+    if (!start_leader(supervisor, task, program, &error)) {
+        return (step_result_t){.exit_code = EXIT_FAILURE, .failure = TAKE(error), .node_fault = true};
+    }
+    // What follows a stopped script, its TaskEpilog, gets a grace of its own.
+    supervisor->kill_time_ms = supervisor->stopped_by ? clock_steady_ms() + supervisor->grace_ms : deadline_ms;
+    await_leader(supervisor);
+    int status = supervisor->leader_status;
+    return (step_result_t){
+        .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+        .exit_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+        .failure = TAKE(supervisor->start_failure),
+        .stopped_by = supervisor->stopped_by,
+    };
+}
+
+void supervisor_kill_the_rest(supervisor_t *supervisor) {
+    while (supervisor_has_children(supervisor)) {
+        signal_all(SIGKILL);
+        serve(supervisor, clock_steady_ms() + KILL_AGAIN_MS);
+    }
+}
+
+void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {
+    while (deadline_wait_ms(deadline_ms)) {
+        if (supervisor->agent >= 0) {
+            wire_send(supervisor->agent, outcome_type(), outcome);
+            drop_agent(supervisor);
+        }
+        serve(supervisor, deadline_ms);
+    }
+}

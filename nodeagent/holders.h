@@ -1,0 +1,30 @@
+// The agent's links to the holders of its running steps, and to the launcher that forks them.
+#pragma once
+
+#include <uv.h>
+
+#include "nodeagent/wire.h"
+
+#define HOLDER_PROGRAM "jitney-holder"
+
+typedef struct holders holders_t;
+
+// Called once for each step that was launched or attached, perhaps before that call returns.
+typedef void step_ended_t(void *context, const outcome_t *outcome);
+
+// `spool_lock` is lent to each launcher. The first starts with the first launch.
+holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, void *context);
+
+// The steps run on.
+void holders_destroy(holders_t **holders);
+
+void holders_launch(holders_t *holders, const assignment_t *assignment);
+
+// Follows a step that is claimed in the spool.
+void holders_attach(holders_t *holders, const step_id_t *step);
+
+// Kept until the holder can be reached.
+void holders_instruct(holders_t *holders, const step_id_t *step, const instruction_t *instruction);
+
+// Tries again to reach the holders that could not be, as when the agent had no descriptor left.
+void holders_retry(holders_t *holders);

@@ -1,0 +1,21 @@
+// Processes, as /proc shows them.
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t id;
+    pid_t parent;
+    int64_t start_ticks; // since the boot
+} process_t;
+
+// Zeroed if there is no such process.
+process_t process_read(pid_t id);
+
+// Growing arrays of this process's children, and of all its descendants with each after its parent. The children in the
+// growing array `spared` are left out, and so are their descendants.
+pid_t *process_children(const pid_t *spared);
+pid_t *process_descendants(const pid_t *spared);
+
+void process_signal_each(const pid_t *processes, int signal);

@@ -1,0 +1,191 @@
+#include "nodeagent/spool.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "common/host/cluster_dir.h"
+#include "common/host/file.h"
+#include "common/host/log.h"
+#include "common/host/random.h"
+#include "common/limits.h"
+
+#define CLAIM "socket"
+#define SCRIPT "slurm_script" // scripts look for this in $0, to learn that they run as a job
+#define RESULT "result"
+
+#define CLAIMS_LOCK_FILE "claims.lock"
+#define LAUNCHER_LOCK_FILE "launcher.lock"
+#define IDENTITY_FILE "identity"
+
+char *step_name(const step_id_t *step) {
+    return text_format("%" PRId64 ".%" PRId64 ".%" PRId64, step->job_id, step->attempt, step->number);
+}
+
+static char *step_file(const step_id_t *step, const char *kind) {
+    AUTO_FREE char *name = step_name(step);
+    return text_format("%s.%s", name, kind);
+}
+
+static int close_keeping_errno(int descriptor) {
+    int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return -1;
+}
+
+bool spool_enter(const char *dir, const char *node, char **error) {
+    AUTO_FREE char *path = text_format("%s/" SPOOL_FOLDER "/%s", dir, node);
+    return file_make_folders(path, 0711, error) && (chdir(path) == 0 || fail(error, "%s: %s", path, strerror(errno)));
+}
+
+static int open_lock(const char *name) {
+    return open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+}
+
+int spool_lock(char **error) {
+    int lock = open_lock(CLAIMS_LOCK_FILE);
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) < 0) {
+        log_info("waiting for the last agent's launcher to start what it was sent");
+        lock = flock(lock, LOCK_EX) == 0 ? lock : close_keeping_errno(lock);
+    }
+    if (lock < 0) {
+        text_replace_formatted(error, "cannot lock the spool: %s", strerror(errno));
+    }
+    return lock;
+}
+
+void spool_mark_launcher(void) {
+    flock(open_lock(LAUNCHER_LOCK_FILE), LOCK_SH);
+}
+
+bool spool_has_launcher(void) {
+    int lock = open_lock(LAUNCHER_LOCK_FILE);
+    bool held = flock(lock, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+    close(lock);
+    return held;
+}
+
+char *spool_identity(char **error) {
+    AUTO(bytes_free) bytes_t stored = {0};
+    AUTO_FREE char *unread = NULL;
+    if (file_read(IDENTITY_FILE, KIB, &stored, &unread) && stored.size) {
+        return TAKE(stored.data);
+    }
+    AUTO_FREE char *identity = random_name();
+    return file_replace(IDENTITY_FILE, identity, strlen(identity), 0600, error) ? TAKE(identity) : NULL;
+}
+
+static void recover_file(const char *name, step_id_t **steps) {
+    AUTO_TEXTS char **parts = text_split(name, ".");
+    step_id_t step = {0};
+    if (arrlen(parts) < 4 || !text_to_integer(parts[0], INT64_MIN, INT64_MAX, &step.job_id) ||
+        !text_to_integer(parts[1], INT64_MIN, INT64_MAX, &step.attempt) ||
+        !text_to_integer(parts[2], INT64_MIN, INT64_MAX, &step.number)) {
+        return;
+    }
+    if (text_equal(parts[3], CLAIM)) {
+        arrput(*steps, step);
+    } else if (!spool_is_claimed(&step)) {
+        unlink(name);
+    }
+}
+
+bool spool_recover(step_id_t **steps, char **error) {
+    DIR *folder = opendir(".");
+    if (!folder) {
+        return fail(error, "cannot read the spool: %s", strerror(errno));
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        recover_file(entry->d_name, steps);
+    }
+    closedir(folder);
+    return true;
+}
+
+static struct sockaddr_un claim_address(const step_id_t *step) {
+    AUTO_FREE char *name = step_file(step, CLAIM);
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    memcpy(address.sun_path, name, strlen(name)); // three numbers and a word always fit
+    return address;
+}
+
+int spool_claim(const step_id_t *step) {
+    struct sockaddr_un address = claim_address(step);
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0) {
+        return -1;
+    }
+    mode_t usual_mask = umask(0177); // whoever can connect can signal the job
+    bool claimed = bind(listener, &address, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
+    umask(usual_mask);
+    return claimed ? listener : close_keeping_errno(listener);
+}
+
+bool spool_is_claimed(const step_id_t *step) {
+    AUTO_FREE char *name = step_file(step, CLAIM);
+    return access(name, F_OK) == 0 || errno != ENOENT;
+}
+
+int spool_connect(const step_id_t *step) {
+    struct sockaddr_un address = claim_address(step);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (connection < 0) {
+        return -1;
+    }
+    return connect(connection, &address, sizeof address) == 0 ? connection : close_keeping_errno(connection);
+}
+
+char *spool_script_path(const assignment_t *assignment) {
+    AUTO_FREE char *name = step_file(&assignment->step, SCRIPT);
+    return text_format("%s/" SPOOL_FOLDER "/%s/%s", assignment->dir, assignment->node, name);
+}
+
+bool spool_write_script(const assignment_t *assignment, char **error) {
+    const launch_t *launch = &assignment->launch;
+    AUTO_FREE char *name = step_file(&assignment->step, SCRIPT);
+    int script = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
+    bool written = script >= 0 && file_write_descriptor(script, launch->script.data, launch->script.size);
+    if (written && geteuid() == 0 && launch->uid != 0) {
+        written = fchown(script, launch->uid, launch->gid) == 0;
+    }
+    if (script >= 0 && close(script) == 0 && written) {
+        return true;
+    }
+    const char *cause = strerror(errno);
+    AUTO_FREE char *path = spool_script_path(assignment);
+    return fail(error, "cannot write the script to %s: %s", path, cause);
+}
+
+bool spool_write_outcome(const outcome_t *outcome, char **error) {
+    AUTO_FREE char *name = step_file(&outcome->result.step, RESULT);
+    AUTO(bytes_free) bytes_t packed = record_pack(outcome_type(), outcome);
+    return file_replace(name, packed.data, packed.size, 0600, error);
+}
+
+bool spool_read_outcome(const step_id_t *step, outcome_t *outcome) {
+    AUTO_FREE char *name = step_file(step, RESULT);
+    AUTO_FREE char *error = NULL;
+    AUTO(bytes_free) bytes_t packed = {0};
+    if (file_read(name, MIB, &packed, &error) && record_unpack(outcome_type(), packed, outcome, &error)) {
+        return true;
+    }
+    outcome_clear(outcome);
+    return false;
+}
+
+void spool_forget(const step_id_t *step) {
+    // The claim goes first: left without its result, it would read as a holder that died.
+    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT};
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        AUTO_FREE char *name = step_file(step, kinds[kind]);
+        unlink(name);
+    }
+}

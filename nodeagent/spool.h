@@ -1,0 +1,50 @@
+// DIR/spool/NODE, which is the working folder of the agent, its launcher and the holders, since a socket's path must be
+// short. A step has up to three files there, each named JOB.ATTEMPT.STEP.KIND:
+//
+//     socket         The claim. It is made before anything runs and stays until the step is forgotten, so a step runs
+//                    at most once. It takes connections for as long as the step may have a process.
+//     slurm_script   The batch script.
+//     result         How the step ended.
+//
+// Nothing is synced: only a reboot can lose these files, and that changes the incarnation.
+#pragma once
+
+#include <sys/types.h>
+
+#include "nodeagent/wire.h"
+
+// Makes the spool and changes to it.
+bool spool_enter(const char *dir, const char *node, char **error);
+
+// Returns a descriptor that holds the right to make claims, or -1. An agent shares it with its launcher, so this waits
+// until an earlier agent's launcher has claimed all that it was sent.
+int spool_lock(char **error);
+
+// A launcher marks its presence until it exits, so that `--stop-jobs` can see it go.
+void spool_mark_launcher(void);
+bool spool_has_launcher(void);
+
+// A random name that lasts as long as the spool does.
+char *spool_identity(char **error);
+
+// Every claimed step, as a growing array. Files that belong to no claim are removed.
+bool spool_recover(step_id_t **steps, char **error);
+
+// The listening socket of a new claim, or -1 with errno set: to EADDRINUSE if the step is claimed already.
+int spool_claim(const step_id_t *step);
+bool spool_is_claimed(const step_id_t *step);
+
+// A connection to the step's holder, or -1 with errno set: to ECONNREFUSED or ENOENT if it has none.
+int spool_connect(const step_id_t *step);
+
+// Writes the script for the job's owner alone to read and run.
+bool spool_write_script(const assignment_t *assignment, char **error);
+char *spool_script_path(const assignment_t *assignment);
+
+bool spool_write_outcome(const outcome_t *outcome, char **error);
+bool spool_read_outcome(const step_id_t *step, outcome_t *outcome);
+
+void spool_forget(const step_id_t *step);
+
+// JOB.ATTEMPT.STEP
+char *step_name(const step_id_t *step);

@@ -1,0 +1,60 @@
+// What passes between the agent, its launcher and the holders: records, framed on unix stream sockets.
+// Holders outlive an upgrade of the agent, so fields may be added here, but none may change its meaning.
+#pragma once
+
+#include "common/protocol/agent.h"
+
+// The launcher starts in the spool, with these two descriptors.
+enum { LAUNCHER_CHANNEL = 3, LAUNCHER_SPOOL_LOCK = 4 };
+
+// Agent to launcher: all that a holder needs to run a step.
+#define ASSIGNMENT_FIELDS(F)                               \
+    F(RECORD(step_id), step, "Which")                      \
+    F(RECORD(launch), launch, "As the controller sent it") \
+    F(RECORD(node_settings), settings, "Those in force")   \
+    F(TEXT, node, "The node's name")                       \
+    F(TEXT, dir, "The cluster's folder on this host")      \
+    F(INT, descriptor_limit, "The soft NOFILE limit, before the agent raised its own")
+RECORD_TYPE(assignment, ASSIGNMENT_FIELDS);
+
+// Launcher to agent: the answer to an assignment.
+#define RECEIPT_FIELDS(F)             \
+    F(RECORD(step_id), step, "Which") \
+    F(TEXT, failure, "Why it has no holder; empty if it has one")
+RECORD_TYPE(receipt, RECEIPT_FIELDS);
+
+// Agent to holder.
+#define INSTRUCTION_FIELDS(F)                                      \
+    F(ENUM(order_kind), kind, "Stop, signal or notify")            \
+    F(ENUM(stop_cause), cause, "For stop")                         \
+    F(INT, grace_ms, "For stop: the time from SIGTERM to SIGKILL") \
+    F(INT, signal, "For signal")                                   \
+    F(ENUM(signal_target), target, "For signal")                   \
+    F(TEXT, text, "For notify")
+RECORD_TYPE(instruction, INSTRUCTION_FIELDS);
+
+// Holder to agent: through the spool or, while that is full, through the socket.
+#define OUTCOME_FIELDS(F)                             \
+    F(RECORD(step_result), result, "Without its age") \
+    F(INT, end_time_ms, "On this host's wall clock")
+RECORD_TYPE(outcome, OUTCOME_FIELDS);
+
+bytes_t wire_frame(const record_type_t *type, const void *record);
+
+// Blocks until the whole frame is written. False if the peer has gone.
+bool wire_send(int socket, const record_type_t *type, const void *record);
+
+// Gathers a stream's bytes into frames. A zeroed one is empty.
+typedef struct {
+    char *pending;
+} wire_reader_t;
+
+void wire_reader_clear(wire_reader_t *reader);
+void wire_reader_add(wire_reader_t *reader, const char *data, size_t size);
+
+// Adds what one read gives. False at the end of the stream.
+bool wire_reader_fill(wire_reader_t *reader, int socket);
+
+// Takes the next frame into `record`, which the caller clears. False if no whole frame has come or, with an error, if
+// the stream cannot be understood.
+bool wire_reader_take(wire_reader_t *reader, const record_type_t *type, void *record, char **error);
