@@ -5,25 +5,17 @@
 #include <sys/stat.h>
 
 #include "cli/job/environment.h"
-
-static const struct {
-    const char *name;
-    int resource;
-} resources[] = {
-    {"AS", RLIMIT_AS},       {"CORE", RLIMIT_CORE},       {"CPU", RLIMIT_CPU},       {"DATA", RLIMIT_DATA},
-    {"FSIZE", RLIMIT_FSIZE}, {"MEMLOCK", RLIMIT_MEMLOCK}, {"NOFILE", RLIMIT_NOFILE}, {"NPROC", RLIMIT_NPROC},
-    {"RSS", RLIMIT_RSS},     {"STACK", RLIMIT_STACK},
-};
+#include "common/host/resource_limits.h"
 
 // Adds the limit of this name, or all of them. False if there is none.
 static bool add_limits(const char *name, resource_limit_t **limits) {
     bool known = strcasecmp(name, "NONE") == 0;
-    for (size_t row = 0; row < COUNT_OF(resources); row++) {
+    for (size_t row = 0; row < RESOURCE_COUNT; row++) {
         struct rlimit limit;
-        if ((strcasecmp(name, "ALL") == 0 || strcasecmp(name, resources[row].name) == 0) &&
-            getrlimit(resources[row].resource, &limit) == 0) {
+        if ((strcasecmp(name, "ALL") == 0 || strcasecmp(name, resource_names[row].name) == 0) &&
+            getrlimit(resource_names[row].resource, &limit) == 0) {
             int64_t soft = limit.rlim_cur > INT64_MAX ? UNLIMITED : (int64_t)limit.rlim_cur;
-            arrput(*limits, ((resource_limit_t){.name = text_copy(resources[row].name), .soft = soft}));
+            arrput(*limits, ((resource_limit_t){.name = text_copy(resource_names[row].name), .soft = soft}));
             known = true;
         }
     }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "common/conf/names.h"
+#include "common/host/resource_limits.h"
 #include "common/protocol/settings.h"
 
 static bool read_cluster_name(const conf_key_t *key, conf_value_t *value, char **error) {
@@ -40,15 +41,13 @@ static char *show_enforcement(const conf_key_t *key, const conf_value_t *value) 
     return text_copy(enforcement_name((enforcement_t)value->number));
 }
 
-// A value's number has one bit for each of these.
-static const char *const limit_names[] = {"AS",      "CORE",   "CPU",   "DATA", "FSIZE",
-                                          "MEMLOCK", "NOFILE", "NPROC", "RSS",  "STACK"};
-enum { ALL_LIMITS = (1 << COUNT_OF(limit_names)) - 1 };
+// A value's number has one bit for each of resource_names.
+enum { ALL_LIMITS = (1 << RESOURCE_COUNT) - 1 };
 
 static int64_t limit_bits(const char *name) {
     name += strncasecmp(name, "RLIMIT_", strlen("RLIMIT_")) == 0 ? strlen("RLIMIT_") : 0;
-    for (size_t bit = 0; bit < COUNT_OF(limit_names); bit++) {
-        if (strcasecmp(name, limit_names[bit]) == 0) {
+    for (size_t bit = 0; bit < RESOURCE_COUNT; bit++) {
+        if (strcasecmp(name, resource_names[bit].name) == 0) {
             return 1 << bit;
         }
     }
@@ -72,9 +71,9 @@ static bool read_limit_names(const conf_key_t *key, conf_value_t *value, char **
 void store_limit_names(void *member, const conf_value_t *value) {
     char ***names = member;
     texts_free(names);
-    for (size_t bit = 0; bit < COUNT_OF(limit_names); bit++) {
+    for (size_t bit = 0; bit < RESOURCE_COUNT; bit++) {
         if (value->number & (1 << bit)) {
-            arrput(*names, text_copy(limit_names[bit]));
+            arrput(*names, text_copy(resource_names[bit].name));
         }
     }
 }
