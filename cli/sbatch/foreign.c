@@ -5,10 +5,7 @@
 
 // Does what `--NAME=VALUE` does, or `--NAME` if `value` is NULL.
 static bool as_sbatch(void *target, const char *name, const char *value, char **error) {
-    AUTO_TEXTS char **words = NULL;
-    arrput(words, text_format("--%s%s%s", name, value ? "=" : "", text_or(value, "")));
-    int position = 0;
-    return options_parse_words(&sbatch_command_line, words, target, &position, error);
+    return options_apply_named(&sbatch_command_line, name, value, target, error);
 }
 
 // In these tables, a row's help is the sbatch option that it stands for.

@@ -152,6 +152,16 @@ int options_parse_or_exit(const command_line_t *line, int argc, char **argv, voi
     return first_operand;
 }
 
+bool options_apply_named(const command_line_t *line, const char *name, const char *value, void *target, char **error) {
+    AUTO_ARRAY const option_t **rows = options_rows(line);
+    EACH(row, rows) {
+        if (text_equal((*row)->name, name)) {
+            return apply(*row, target, value, error);
+        }
+    }
+    abort();
+}
+
 char **option_variables(const command_line_t *line, const option_t *option) {
     char **names = text_split(option->variable, " ");
     EACH(name, names) {

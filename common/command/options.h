@@ -63,6 +63,9 @@ int options_parse_or_exit(const command_line_t *line, int argc, char **argv, voi
 // `*position` is left at the first operand, or at the word that failed.
 bool options_parse_words(const command_line_t *line, char *const *words, void *target, int *position, char **error);
 
+// Applies the row of this name, which must exist. Unlike the functions above, a handler may call it.
+bool options_apply_named(const command_line_t *line, const char *name, const char *value, void *target, char **error);
+
 // Applies the rows whose variables are set. A flag's variable may also say 0, no, off, false or f.
 bool options_read_environment(const command_line_t *line, void *target, char **error);
 

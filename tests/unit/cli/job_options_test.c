@@ -1,0 +1,181 @@
+#include <signal.h>
+
+#include "cli/job/context.h"
+#include "cli/job/layout.h"
+#include "cli/job/request.h"
+#include "cli/sbatch/options.h"
+#include "tests/unit/test.h"
+
+// Reads the variables and then the blank-separated words, as sbatch does.
+static bool try_options(const char *typed, sbatch_options_t *options, char **error) {
+    AUTO_TEXTS char **words = text_split(typed, " ");
+    int position = 0;
+    options->job.reading = SOURCE_ENVIRONMENT;
+    if (!options_read_environment(&sbatch_command_line, options, error)) {
+        return false;
+    }
+    options->job.reading = SOURCE_TYPED;
+    return options_parse_words(&sbatch_command_line, words, options, &position, error) &&
+           request_choose_memory(&options->job, error) && request_complete(&options->job, error);
+}
+
+static job_options_t job_options(const char *typed) {
+    AUTO_RECORD(sbatch_options) options = {0};
+    AUTO_FREE char *error = NULL;
+    ck_assert_msg(try_options(typed, &options, &error), "%s: %s", typed, text_or(error, "getopt"));
+    return TAKE(options.job);
+}
+
+static const struct {
+    const char *typed;
+    job_request_t meant;
+} requests[] = {
+    {"-N2-4 -n3", {.min_nodes = 2, .max_nodes = 3, .tasks = 3}},
+    {"-N4 -n2", {.min_nodes = 2, .max_nodes = 2, .tasks = 2}},
+    {"-N1k", {.min_nodes = 1024, .max_nodes = 1024}},
+    {"-w n3,n1,n[1-2] -n2", {.min_nodes = 2, .max_nodes = 2, .tasks = 2, .required_nodes = "n[1-2]"}},
+    {"-N2 --sockets-per-node=2", {.min_nodes = 2, .max_nodes = 2, .tasks = 4}},
+    {"-B 2:3-4:*", {.tasks = 6}},
+    {"--mem=0", {.all_memory = true}},
+    {"-t 0 --time-min=0:30", {.time_limit_minutes = UNLIMITED, .time_min_minutes = 1}},
+    {"--signal=USR1", {.warning_signal = SIGUSR1, .warning_lead_s = 60}},
+    {"--signal=RB:sigusr2@90", {.warning_signal = SIGUSR2, .warning_lead_s = 90, .warning_to_batch = true}},
+    {"--signal=BUS@5", {.warning_signal = SIGBUS, .warning_lead_s = 5}},
+    {"--nice", {.nice = 100}},
+    {"--exclusive -s", {.oversubscribe = true}},
+    {"--requeue --no-requeue -k", {.requeue = PREFER_NO, .no_kill = true}},
+    {"-o none", {.output = "/dev/null"}},
+    {"--mail-type=end --mail-type=Begin,abort", {.mail_types = "BEGIN,END"}},
+    {"--mail-type=ALL --mail-type=NONE", {0}},
+    {"--gres=gpu:0,none -G0 --reservation= --switches=1 --cpu-freq=high", {0}},
+};
+
+TEST_EACH(options_make_the_request, COUNT_OF(requests)) {
+    AUTO_RECORD(job_options) options = job_options(requests[_i].typed);
+    job_request_t meant = requests[_i].meant;
+    meant.work_dir = options.request.work_dir;
+    meant.submit_host = options.request.submit_host;
+    meant.submit_session = options.request.submit_session;
+    ck_assert_msg(record_equal(job_request_type(), &options.request, &meant), "%s", requests[_i].typed);
+}
+
+static const struct {
+    const char *typed;
+    const char *cause;
+} mistakes[] = {
+    {"-N2-1", "less than minimum"},
+    {"-N1,2", "not a valid node count"},
+    {"-N99999999999999999999", "not a valid node count"},
+    {"-w n[1-3] -N2", "invalid number of nodes (-N 3-2)"},
+    {"-F /no/such/file", "No such file"},
+    {"--mem=1 --mem-per-cpu=1", "mutually exclusive"},
+    {"--signal=USR1@70000", "Invalid --signal"},
+    {"--mail-type=often", "Invalid --mail-type"},
+    {"--kill-on-invalid-dep=default", "Invalid --kill-on-invalid-dep"},
+    {"-m block:plane", "Invalid --distribution"},
+    {"-B 1:1:1:1", "Invalid --extra-node-info"},
+    {"--get-user-env=5x", "Invalid --get-user-env"},
+    {"--gres=gpu:0,gpu:a100:10", "--gres is not supported"},
+    {"--gres=gpu", "--gres is not supported"},
+    {"--exclusive=user", "--exclusive=user is not supported"},
+};
+
+TEST_EACH(bad_option_is_named, COUNT_OF(mistakes)) {
+    AUTO_RECORD(sbatch_options) options = {0};
+    AUTO_FREE char *error = NULL;
+    ck_assert(!try_options(mistakes[_i].typed, &options, &error));
+    assert_contains(error, mistakes[_i].cause);
+}
+
+TEST(typed_kind_of_memory_beats_a_variable) {
+    setenv("SBATCH_MEM_PER_NODE", "500", true);
+    AUTO_RECORD(job_options) options = job_options("--mem-per-cpu=70");
+    ck_assert_int_eq(options.request.memory_mb, 0);
+    ck_assert_int_eq(options.request.memory_per_cpu_mb, 70);
+}
+
+TEST(variables_switch_flags_on_and_off) {
+    setenv("SBATCH_OVERCOMMIT", "0", true);
+    setenv("SBATCH_NO_REQUEUE", "1", true);
+    setenv("SBATCH_EXCLUSIVE", "", true);
+    setenv("SLURM_CLUSTERS", "general", true);
+    setenv("SBATCH_CLUSTERS", "particular", true);
+    AUTO_RECORD(job_options) options = job_options("");
+    ck_assert(!options.request.overcommit);
+    ck_assert_int_eq(options.request.requeue, PREFER_NO);
+    ck_assert(options.request.exclusive);
+    ck_assert_str_eq(options.clusters, "particular");
+}
+
+TEST(refused_variable_is_named) {
+    setenv("SBATCH_RESERVATION", "course", true);
+    AUTO_RECORD(sbatch_options) options = {0};
+    AUTO_FREE char *error = NULL;
+    ck_assert(!try_options("", &options, &error));
+    assert_contains(error, "(set by SBATCH_RESERVATION)");
+}
+
+static const struct {
+    const char *typed;
+    int64_t threads;
+    const char *refused;
+} layouts[] = {
+    {"--hint=nomultithread --threads-per-core=1 --ntasks-per-core=1 -n8", 1, NULL},
+    {"--hint=nomultithread", 2, "--hint"},
+    {"--hint=multithread --threads-per-core=2", 2, NULL},
+    {"--threads-per-core=1", 2, "--threads-per-core"},
+    {"--ntasks-per-core=1 -n8", 2, "--ntasks-per-core"},
+    {"--ntasks-per-core=1 -n8 -c2", 2, NULL},
+    {"--ntasks-per-socket=2 -n8", 1, "--ntasks-per-socket"},
+    {"--ntasks-per-socket=2 -n8 --ntasks-per-node=2", 1, NULL},
+    {"--sockets-per-node=3", 1, "--sockets-per-node"},
+    {"--sockets-per-node=3 -p elsewhere", 1, NULL},
+};
+
+TEST_EACH(layout_passes_only_if_no_placement_can_break_it, COUNT_OF(layouts)) {
+    AUTO_RECORD(job_options) options = job_options(layouts[_i].typed);
+    int64_t threads = layouts[_i].threads;
+    hardware_t hardware = {.cpus = 8 * threads, .sockets = 2, .cores_per_socket = 4, .threads_per_core = threads};
+    AUTO_ARRAY node_row_t *nodes = NULL;
+    arrput(nodes, ((node_row_t){.node.spec = {.name = "n1", .hardware = hardware}}));
+    AUTO_FREE char *error = NULL;
+    ck_assert_int_eq(layout_check(&options, nodes, &error), !layouts[_i].refused);
+    ck_assert(text_starts_with(error, layouts[_i].refused));
+}
+
+static job_context_t context_of(const char *typed) {
+    AUTO_RECORD(job_options) options = job_options(typed);
+    job_context_t context = {0};
+    AUTO_FREE char *error = NULL;
+    ck_assert_msg(context_gather(&options, &context, &error), "%s", error);
+    return context;
+}
+
+TEST(listed_variables_come_on_top_of_a_login) {
+    setenv("KEPT", "1", true);
+    setenv("DROPPED", "1", true);
+    setenv("SLURM_ANYTHING", "1", true);
+    AUTO_RECORD(job_context) context = context_of("--export=KEPT,UNSET,LIST='a,b',WORD=it's");
+    ck_assert(context.login_environment);
+    ck_assert(texts_contain(context.environment, "KEPT=1"));
+    ck_assert(texts_contain(context.environment, "SLURM_ANYTHING=1"));
+    ck_assert(texts_contain(context.environment, "LIST='a,b'"));
+    ck_assert(texts_contain(context.environment, "WORD=it's"));
+    ck_assert(!texts_contain(context.environment, "DROPPED=1"));
+}
+
+TEST(options_of_a_parent_job_are_not_passed_on) {
+    setenv("SLURM_OPEN_MODE", "a", true);
+    AUTO_RECORD(job_context) outside = context_of("");
+    ck_assert(texts_contain(outside.environment, "SLURM_OPEN_MODE=a"));
+    setenv("SLURM_JOB_ID", "7", true);
+    AUTO_RECORD(job_context) inside = context_of("");
+    ck_assert(!texts_contain(inside.environment, "SLURM_OPEN_MODE=a"));
+}
+
+TEST(only_named_limits_are_passed_on) {
+    AUTO_RECORD(job_context) context = context_of("--propagate=stack,NOFILE");
+    ck_assert(context.limits_named);
+    ck_assert_int_eq(arrlen(context.limits), 2);
+    ck_assert_str_eq(context.limits[0].name, "STACK");
+}
