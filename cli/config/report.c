@@ -68,25 +68,12 @@ static void print_groups(const findings_t *findings, key_status_t status, const 
     }
 }
 
-static int64_t print_losses(const findings_t *findings, const char *heading, FILE *stream) {
+static int64_t print_warnings(const findings_t *findings, finding_kind_t kind, const char *heading, FILE *stream) {
     int64_t count = 0;
     EACH(finding, findings->all) {
-        if (is_key_with(finding, KEY_UNSUPPORTED)) {
-            fprintf(stream, "%s  %s: %s", count++ ? "" : heading, finding->place, finding->name);
-            if (finding->repeats) {
-                fprintf(stream, " (and %" PRId64 " more)", finding->repeats);
-            }
-            fprintf(stream, ": %s\n", finding->text);
-        }
-    }
-    return count;
-}
-
-static int64_t print_remarks(const findings_t *findings, const char *heading, FILE *stream) {
-    int64_t count = 0;
-    EACH(finding, findings->all) {
-        if (finding->kind == FINDING_REMARK) {
-            fprintf(stream, "%s  %s: %s\n", count++ ? "" : heading, finding->place, finding->text);
+        if (finding->kind == kind && finding_is_warning(finding)) {
+            AUTO_FREE char *description = finding_describe(finding);
+            fprintf(stream, "%s  %s: %s\n", count++ ? "" : heading, finding->place, description);
         }
     }
     return count;
@@ -96,8 +83,8 @@ void report_print(const conf_t *conf, const findings_t *findings, FILE *stream) 
     print_partitions(conf, stream);
     print_groups(findings, KEY_HONOURED, "\nHonoured:\n", stream);
     print_groups(findings, KEY_NOT_NEEDED, "\nNot needed here:\n", stream);
-    int64_t warnings = print_losses(findings, "\nNot supported:\n", stream);
-    warnings += print_remarks(findings, "\nOther warnings:\n", stream);
+    int64_t warnings = print_warnings(findings, FINDING_KEY, "\nNot supported:\n", stream);
+    warnings += print_warnings(findings, FINDING_REMARK, "\nOther warnings:\n", stream);
     fprintf(stream, "\nCluster %s would start, with %zu node%s and %" PRId64 " warning%s.\n",
             conf->settings.node.cluster_name, arrlenu(conf->nodes), arrlen(conf->nodes) == 1 ? "" : "s", warnings,
             warnings == 1 ? "" : "s");

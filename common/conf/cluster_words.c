@@ -149,7 +149,6 @@ static const conf_key_t node_daemon_options[] = {
     {"l3cache_as_socket", UNSUPPORTED("a socket is a package")},
     {"numa_node_as_socket", UNSUPPORTED("a socket is a package")},
     {"shutdown_on_reboot", NO_POWER_SAVING},
-    {"spank_per_task", PLUGIN},
 };
 const key_table_t node_daemon_words = OPTIONS(node_daemon_options);
 

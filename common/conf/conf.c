@@ -19,7 +19,7 @@ static void front_ends_read(pair_t *const *lines, conf_t *conf, findings_t *find
 }
 
 static const struct {
-    const key_table_t *keys; // the first of which starts such a line
+    const key_table_t *keys;
     void (*read)(pair_t *const *lines, conf_t *conf, findings_t *findings);
 } kinds[] = {
     {&node_keys, nodes_read},           {&node_set_keys, node_sets_read},   {&down_node_keys, down_nodes_read},
@@ -54,7 +54,7 @@ static void gather_line(source_t *source, const line_t *line) {
     gathering_t *gathering = source->context;
     AUTO(pairs_free) pair_t *pairs = line_split(line, source->findings);
     for (size_t kind = 0; pairs && kind < COUNT_OF(kinds); kind++) {
-        if (strcasecmp(pairs->key, kinds[kind].keys->keys->name) == 0) {
+        if (key_table_of_line(pairs->key) == kinds[kind].keys) {
             check_single_head(pairs, source->findings);
             arrput(gathering->lines[kind], TAKE(pairs));
         }

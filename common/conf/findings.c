@@ -4,49 +4,63 @@
 
 #include "common/limits.h"
 
+struct finding_position {
+    char *key;
+    size_t value;
+};
+
+static void finding_clear(finding_t *finding) {
+    free(finding->place);
+    free(finding->name);
+    free(finding->text);
+}
+
 void findings_clear(findings_t *findings) {
     EACH(finding, findings->all) {
-        free(finding->place);
-        free(finding->name);
-        free(finding->text);
+        finding_clear(finding);
     }
     arrfree(findings->all);
+    shfree(findings->positions);
     findings->mistake_count = 0;
 }
 
-static finding_t *add(findings_t *findings, finding_kind_t kind, place_t place) {
-    finding_t finding = {.kind = kind, .place = text_printable(place.file), .order = place.order};
+static void add(findings_t *findings, finding_t *finding, place_t place) {
+    finding->order = place.order;
+    finding->serial = arrlen(findings->all);
+    finding->place = text_printable(place.file);
     if (place.line) {
-        text_append(&finding.place, ":%" PRId64, place.line);
+        text_append(&finding->place, ":%" PRId64, place.line);
     }
-    arrput(findings->all, finding);
-    return &arrlast(findings->all);
+    arrput(findings->all, TAKE(*finding));
+}
+
+// What holds for a thousand lines is said once.
+static void add_unless_known(findings_t *findings, finding_t *finding, place_t place) {
+    if (!findings->positions) {
+        sh_new_arena(findings->positions);
+    }
+    AUTO_FREE char *description = finding_describe(finding);
+    const struct finding_position *known = shgetp_null(findings->positions, description);
+    if (known) {
+        findings->all[known->value].repeats++;
+        finding_clear(finding);
+        return;
+    }
+    shput(findings->positions, description, arrlenu(findings->all));
+    add(findings, finding, place);
 }
 
 void findings_add_key(findings_t *findings, place_t place, const char *name, key_status_t status, const char *note) {
-    EACH(known, findings->all) {
-        if (known->name && known->status == status && text_equal(known->name, name) && text_equal(known->text, note)) {
-            known->repeats++;
-            return;
-        }
-    }
-    finding_t *finding = add(findings, FINDING_KEY, place);
-    finding->status = status;
-    finding->name = text_printable(name);
-    finding->text = text_copy(note);
-}
-
-__attribute__((format(printf, 4, 0))) static void add_message(findings_t *findings, finding_kind_t kind, place_t place,
-                                                              const char *format, va_list arguments) {
-    AUTO_FREE char *message = text_format_list(format, arguments);
-    add(findings, kind, place)->text = text_printable(message);
+    finding_t finding = {.kind = FINDING_KEY, .status = status, .name = text_printable(name), .text = text_copy(note)};
+    add_unless_known(findings, &finding, place);
 }
 
 void findings_add_remark(findings_t *findings, place_t place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_message(findings, FINDING_REMARK, place, format, arguments);
+    AUTO_FREE char *message = text_format_list(format, arguments);
     va_end(arguments);
+    add_unless_known(findings, &(finding_t){.kind = FINDING_REMARK, .text = text_printable(message)}, place);
 }
 
 void findings_add_mistake(findings_t *findings, place_t place, const char *format, ...) {
@@ -55,19 +69,19 @@ void findings_add_mistake(findings_t *findings, place_t place, const char *forma
     }
     va_list arguments;
     va_start(arguments, format);
-    add_message(findings, FINDING_MISTAKE, place, format, arguments);
+    AUTO_FREE char *message = text_format_list(format, arguments);
     va_end(arguments);
+    add(findings, &(finding_t){.kind = FINDING_MISTAKE, .text = text_printable(message)}, place);
 }
 
-// glibc's qsort may be unstable, so findings about one place are ordered by their words.
 static int compare_findings(const void *left, const void *right) {
     const finding_t *a = left;
     const finding_t *b = right;
-    return a->order != b->order ? COMPARE(a->order, b->order)
-                                : strcmp(text_or(a->name, a->text), text_or(b->name, b->text));
+    return a->order != b->order ? COMPARE(a->order, b->order) : COMPARE(a->serial, b->serial);
 }
 
 void findings_sort(findings_t *findings) {
+    shfree(findings->positions);
     array_sort(findings->all, compare_findings);
 }
 
@@ -76,9 +90,11 @@ bool finding_is_warning(const finding_t *finding) {
 }
 
 char *finding_describe(const finding_t *finding) {
-    if (finding->kind != FINDING_KEY) {
-        return text_copy(finding->text);
+    char *description = finding->name ? text_format("%s is %s%s%s", finding->name, key_status_name(finding->status),
+                                                    finding->text ? ": " : "", text_or(finding->text, ""))
+                                      : text_copy(finding->text);
+    if (finding->repeats) {
+        text_append(&description, " (and %" PRId64 " more like it)", finding->repeats);
     }
-    return text_format("%s is %s%s%s", finding->name, key_status_name(finding->status), finding->text ? ": " : "",
-                       text_or(finding->text, ""));
+    return description;
 }

@@ -19,17 +19,19 @@ typedef enum {
 typedef struct {
     finding_kind_t kind;
     key_status_t status; // of a key
-    char *place;         // "FILE:LINE", of its first use
+    char *place;         // "FILE:LINE", where it was first found
     char *name;          // of a key: "KillWait", "SchedulerParameters=bf_window"
     char *text;          // the key's note, which may be NULL; or the whole remark or mistake
-    int64_t repeats;     // further uses of a key
-    int64_t order;
+    int64_t repeats;     // how often the same was found again
+    int64_t order;       // its place's
+    int64_t serial;      // in which order those of one line were found
 } finding_t;
 
 // Zeroed, it is empty. All its text is safe to print.
 typedef struct {
-    finding_t *all;        // a growing array
-    int64_t mistake_count; // only the first MAX_CONF_MISTAKES are kept
+    finding_t *all;                     // a growing array
+    struct finding_position *positions; // of keys and remarks, by what they say, until they are sorted
+    int64_t mistake_count;              // only the first MAX_CONF_MISTAKES are kept
 } findings_t;
 
 #define AUTO_FINDINGS AUTO(findings_clear) findings_t
@@ -40,10 +42,10 @@ void findings_add_key(findings_t *findings, place_t place, const char *name, key
 void findings_add_remark(findings_t *findings, place_t place, const char *format, ...) PRINTF_LIKE(3);
 void findings_add_mistake(findings_t *findings, place_t place, const char *format, ...) PRINTF_LIKE(3);
 
-// Into the order in which things are written.
+// Into the order in which things are written. No more may be added afterwards.
 void findings_sort(findings_t *findings);
 
 // True for a remark, and for a key that is not supported.
 bool finding_is_warning(const finding_t *finding);
-// Without its place: "PreemptType is not supported: no job is preempted".
+// Without its place: "Gres is not supported: GPUs ... are not handed out (and 3 more like it)".
 char *finding_describe(const finding_t *finding);

@@ -50,17 +50,31 @@ static size_t typing_distance(const char *typed, const char *meant) {
     return costs[length];
 }
 
+static const char *nearer(const char *typed, const char *a, const char *b) {
+    return typing_distance(typed, b) < typing_distance(typed, a) ? b : a;
+}
+
+const key_table_t *key_table_of_line(const char *first_key) {
+    for (const key_table_t *const *table = conf_key_tables; *table; table++) {
+        if ((*table)->is_line && strcasecmp((*table)->keys->name, first_key) == 0) {
+            return *table;
+        }
+    }
+    return &cluster_keys;
+}
+
 char *key_advice(const key_table_t *table, const char *name) {
     for (const key_table_t *const *other = conf_key_tables; table->title && *other; other++) {
         if (key_find(*other, name)) {
             return text_format("it belongs in %s", (*other)->title);
         }
     }
-    const conf_key_t *nearest = table->keys;
+    const char *nearest = table->keys->name;
     EACH_KEY(key, table) {
-        if (typing_distance(name, key->name) < typing_distance(name, nearest->name)) {
-            nearest = key;
-        }
+        nearest = nearer(name, nearest, key->name);
     }
-    return text_format("did you mean %s?", nearest->name);
+    for (const key_table_t *const *other = conf_key_tables; table == &cluster_keys && *other; other++) {
+        nearest = (*other)->is_line ? nearer(name, nearest, (*other)->keys->name) : nearest;
+    }
+    return text_format("did you mean %s?", nearest);
 }

@@ -26,6 +26,7 @@ typedef struct {
     const char *title; // for the manual, and for "it belongs in ..."; NULL in a table of words
     const conf_key_t *keys;
     size_t key_count;
+    bool is_line; // of a kind of line in slurm.conf, which starts with the first row's key
     bool is_open; // of words: Slurm skips one that it does not know, so that is no mistake here either
 } key_table_t;
 
@@ -47,6 +48,8 @@ struct conf_key {
 
 #define KEY_TABLE(title_text, rows) \
     { .title = title_text, .keys = rows, .key_count = COUNT_OF(rows) }
+#define LINE_TABLE(title_text, rows) \
+    { .title = title_text, .keys = rows, .key_count = COUNT_OF(rows), .is_line = true }
 #define EACH_KEY(key, table) \
     for (const conf_key_t *key = (table)->keys; key < (table)->keys + (table)->key_count; key++)
 
@@ -66,6 +69,9 @@ const char *key_status_name(key_status_t status);
 
 // In any letter case. NULL if there is none.
 const conf_key_t *key_find(const key_table_t *table, const char *name);
+
+// The keys that a line of slurm.conf may hold, given the one that it starts with.
+const key_table_t *key_table_of_line(const char *first_key);
 
 // For a name that `table` lacks: "did you mean MaxTime?", or where a key of that name belongs.
 char *key_advice(const key_table_t *table, const char *name);

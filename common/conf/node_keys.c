@@ -1,4 +1,4 @@
-// The keys of the lines about nodes. Each table's first row is the key that starts the line.
+// The keys of the lines about nodes.
 #include "common/conf/node_keys.h"
 
 #include "common/conf/conf.h"
@@ -65,14 +65,14 @@ static const conf_key_t node_rows[] = {
     {"TRESWeights", RETIRED},
     {"Weight", HONOURED, .type = &as_number, NODE(number, spec.weight), .preset = "1"},
 };
-const key_table_t node_keys = KEY_TABLE("a NodeName line", node_rows);
+const key_table_t node_keys = LINE_TABLE("a NodeName line", node_rows);
 
 static const conf_key_t down_node_rows[] = {
     {"DownNodes", HONOURED},
     {"Reason", HONOURED, NODE(text, spec.reason)},
     {"State", .words = &state_words, .preset = "DOWN"},
 };
-const key_table_t down_node_keys = KEY_TABLE("a DownNodes line", down_node_rows);
+const key_table_t down_node_keys = LINE_TABLE("a DownNodes line", down_node_rows);
 
 #define NODE_SET(member) HONOURED, .store = store_text, .offset = offsetof(node_set_t, member)
 
@@ -81,7 +81,7 @@ static const conf_key_t node_set_rows[] = {
     {"Feature", NODE_SET(feature)},
     {"Nodes", NODE_SET(nodes), .type = &as_host_list},
 };
-const key_table_t node_set_keys = KEY_TABLE("a NodeSet line", node_set_rows);
+const key_table_t node_set_keys = LINE_TABLE("a NodeSet line", node_set_rows);
 
 #define NO_FRONT_ENDS UNSUPPORTED("every node runs its own jobs; there are no front ends")
 
@@ -96,4 +96,4 @@ static const conf_key_t front_end_rows[] = {
     {"Reason", NO_FRONT_ENDS},
     {"State", NO_FRONT_ENDS},
 };
-const key_table_t front_end_keys = KEY_TABLE("a FrontendName line", front_end_rows);
+const key_table_t front_end_keys = LINE_TABLE("a FrontendName line", front_end_rows);

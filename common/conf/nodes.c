@@ -66,9 +66,9 @@ static bool finish_spec(node_line_t *line, place_t place, findings_t *findings) 
     }
     line->spec.hardware = hardware;
     if (line->spec.reserved_memory_mb >= hardware.memory_mb) {
-        findings_add_mistake(findings, place, "MemSpecLimit=%" PRId64 " must be less than RealMemory=%" PRId64,
-                             line->spec.reserved_memory_mb, hardware.memory_mb);
-        return false;
+        findings_add_remark(findings, place, "MemSpecLimit leaves jobs none of RealMemory=%" PRId64 ", and is ignored",
+                            hardware.memory_mb);
+        line->spec.reserved_memory_mb = 0;
     }
     settle_reason(&line->spec);
     return true;

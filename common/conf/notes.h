@@ -15,8 +15,8 @@
 #define TUNING NOT_NEEDED("it tunes a part of Slurm that Jitney does without")
 
 // Not supported.
-#define NO_ACCOUNTING UNSUPPORTED("there is no accounting: no sacct, accounts, QOS or limits on them")
-#define NO_BACKFILL UNSUPPORTED("there is no backfill: jobs start first come, first served")
+#define NO_ACCOUNTING UNSUPPORTED("there is no accounting, so no sacct, accounts, QOS or limits on them")
+#define NO_BACKFILL UNSUPPORTED("there is no backfill; jobs start first come, first served")
 #define NO_BINDING UNSUPPORTED("jobs are not bound to their cores")
 #define NO_BURST_BUFFER UNSUPPORTED("there are no burst buffers")
 #define NO_CONTAINERS UNSUPPORTED("jobs get no private /tmp or other namespaces")
@@ -32,7 +32,7 @@
 #define NO_PLACEMENT UNSUPPORTED("jobs get the first free cores of the lightest nodes")
 #define NO_POWER_SAVING UNSUPPORTED("nodes are never powered down, powered up or rebooted")
 #define NO_PREEMPTION UNSUPPORTED("no job is preempted or time-sliced")
-#define NO_PRIORITY UNSUPPORTED("there is no multifactor priority: jobs start in the order of submission")
+#define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
 #define NO_RESERVATIONS UNSUPPORTED("there are no reservations")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")
 #define NO_SPECIAL_CORES UNSUPPORTED("no cores are kept back for the system")

@@ -7,7 +7,7 @@
 
 #define PARTITION(how, member) .store = store_##how, .offset = offsetof(partition_t, member)
 #define FLAG(member) HONOURED, .type = &as_flag, PARTITION(flag, member)
-#define PRIORITY .type = &as_number, .most = 65533
+#define PRIORITY .type = &as_number, .most = UINT16_MAX
 #define MEMORY(per, rule) HONOURED, .type = &as_megabytes, PARTITION(memory_per_##per, rule)
 #define OFF_BY_DEFAULT .type = &as_flag, .preset = "NO"
 
@@ -118,4 +118,4 @@ static const conf_key_t rows[] = {
     {"Topology", NO_TOPOLOGY},
     {"TRESBillingWeights", NO_ACCOUNTING},
 };
-const key_table_t partition_keys = KEY_TABLE("a PartitionName line", rows);
+const key_table_t partition_keys = LINE_TABLE("a PartitionName line", rows);

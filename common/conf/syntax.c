@@ -5,6 +5,7 @@
 
 #define BLANKS " \t\f\v"
 #define LINE_ENDS "\r\n"
+#define NO_BREAK_SPACE "\xc2\xa0" // comes with lines pasted from web pages
 
 enum { MOST_BYTES_QUOTED = 60 };
 
@@ -23,8 +24,9 @@ static bool append_letters(char **letters, const char *text, const char *end) {
         if (*text == '"') {
             quoted = !quoted && memchr(text + 1, '"', end - text - 1);
         }
-        text += *text == '\\';
-        arrput(*letters, *text);
+        bool is_pasted_blank = !quoted && text_starts_with(text, NO_BREAK_SPACE);
+        text += is_pasted_blank || *text == '\\';
+        arrput(*letters, is_pasted_blank ? ' ' : *text);
     }
     return false;
 }
@@ -90,10 +92,7 @@ static char *take_value(const char **cursor) {
 }
 
 static void report_lone_word(findings_t *findings, place_t place, const char *word, const pair_t *before) {
-    const key_table_t *table = &cluster_keys;
-    for (const key_table_t *const *other = conf_key_tables; before && *other; other++) {
-        table = strcasecmp((*other)->keys[0].name, before[0].key) == 0 ? *other : table;
-    }
+    const key_table_t *table = before ? key_table_of_line(before->key) : &cluster_keys;
     const char *last_value = before ? arrlast(before).value : "";
     bool follows_comma = *word == ',' || (*last_value && last_value[strlen(last_value) - 1] == ',');
     AUTO_FREE char *advice = follows_comma           ? text_copy("a list may hold no blanks")

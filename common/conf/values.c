@@ -35,7 +35,7 @@ static bool is_unlimited(const char *text) {
 }
 
 static int64_t upper_bound(const conf_key_t *key) {
-    return key->most ? key->most : UINT32_MAX - 1;
+    return key->most ? key->most : UINT32_MAX;
 }
 
 static bool read_integer(const char *text, int64_t least, int64_t most, int64_t *number) {
