@@ -29,6 +29,23 @@ const conf_key_t *key_find(const key_table_t *table, const char *name) {
     return NULL;
 }
 
+const key_table_t *key_table_with(const char *name) {
+    const key_table_t *const *table = conf_key_tables;
+    while (*table && !key_find(*table, name)) {
+        table++;
+    }
+    return *table;
+}
+
+const key_table_t *key_table_of_line(const char *first_key) {
+    for (const key_table_t *const *table = conf_key_tables; *table; table++) {
+        if ((*table)->is_line && strcasecmp((*table)->keys->name, first_key) == 0) {
+            return *table;
+        }
+    }
+    return &cluster_keys;
+}
+
 // Levenshtein's distance, in which a letter left out costs half as much as a wrong one: names are often cut short.
 static size_t typing_distance(const char *typed, const char *meant) {
     enum { OMISSION = 1, SLIP = 2 };
@@ -54,20 +71,10 @@ static const char *nearer(const char *typed, const char *a, const char *b) {
     return typing_distance(typed, b) < typing_distance(typed, a) ? b : a;
 }
 
-const key_table_t *key_table_of_line(const char *first_key) {
-    for (const key_table_t *const *table = conf_key_tables; *table; table++) {
-        if ((*table)->is_line && strcasecmp((*table)->keys->name, first_key) == 0) {
-            return *table;
-        }
-    }
-    return &cluster_keys;
-}
-
 char *key_advice(const key_table_t *table, const char *name) {
-    for (const key_table_t *const *other = conf_key_tables; table->title && *other; other++) {
-        if (key_find(*other, name)) {
-            return text_format("it belongs in %s", (*other)->title);
-        }
+    const key_table_t *home = table->title ? key_table_with(name) : NULL;
+    if (home) {
+        return text_format("it belongs in %s", home->title);
     }
     const char *nearest = table->keys->name;
     EACH_KEY(key, table) {

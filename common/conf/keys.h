@@ -70,6 +70,9 @@ const char *key_status_name(key_status_t status);
 // In any letter case. NULL if there is none.
 const conf_key_t *key_find(const key_table_t *table, const char *name);
 
+// The first of conf_key_tables that has such a key, or NULL.
+const key_table_t *key_table_with(const char *name);
+
 // The keys that a line of slurm.conf may hold, given the one that it starts with.
 const key_table_t *key_table_of_line(const char *first_key);
 

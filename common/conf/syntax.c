@@ -70,7 +70,7 @@ static void advance_place(const line_t *line, const char *at, place_t *place) {
 // In "Nodes= Default=YES", which templates leave behind, the second word is not the value of the first.
 static bool starts_another_pair(const char *text) {
     AUTO_FREE char *word = text_copy_part(text, strcspn(text, "=" BLANKS));
-    return text[strlen(word)] == '=' && (key_find(&node_keys, word) || key_find(&partition_keys, word));
+    return text[strlen(word)] == '=' && key_table_with(word);
 }
 
 // From just past the '=' to the end of the value. NULL if a quote is left open.

@@ -1,0 +1,1 @@
+NodeName=spare Features=ssd,old
