@@ -82,11 +82,19 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
     return true;
 }
 
+// In UTF-8, U+0080 to U+009F, which terminals obey as they do ESC.
+static bool starts_with_upper_control(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] <= 0x9f;
+}
+
 char *text_printable(const char *text) {
     text = text_or(text, "");
     char *printable = memory_allocate(strlen(text) * strlen("\\xNN") + 1);
     for (char *end = printable; *text; text++) {
-        if (iscntrl((unsigned char)*text)) {
+        if (starts_with_upper_control(text)) {
+            end += sprintf(end, "\\x%02x", (unsigned char)*++text);
+        } else if (iscntrl((unsigned char)*text)) {
             end += sprintf(end, "\\x%02x", (unsigned char)*text);
         } else {
             *end++ = *text;
