@@ -7,7 +7,6 @@
 #include "cli/scontrol/show.h"
 #include "cli/show/time.h"
 #include "common/host/program.h"
-#include "common/version.h"
 
 static void print_controller_state(const char *host, const char *state) {
     printf("Slurmctld(primary) at %s is %s\n", text_or(host, ""), state);
@@ -39,13 +38,13 @@ bool scontrol_reconfigure(session_t *session, char **words) {
     return true;
 }
 
-// Takes `value`.
+// Takes `value`, and keeps the settings in the order of the alphabet.
 static void add_setting(configuration_t *configuration, const char *key, char *value) {
-    arrput(configuration->settings, ((setting_t){text_copy(key), value}));
-}
-
-static int compare_keys(const void *a, const void *b) {
-    return strcasecmp(((const setting_t *)a)->key, ((const setting_t *)b)->key);
+    size_t place = 0;
+    while (place < arrlenu(configuration->settings) && strcasecmp(configuration->settings[place].key, key) < 0) {
+        place++;
+    }
+    arrins(configuration->settings, place, ((setting_t){text_copy(key), value}));
 }
 
 bool show_config(session_t *session, const char *name) {
@@ -59,10 +58,7 @@ bool show_config(session_t *session, const char *name) {
     add_setting(&configuration, "BOOT_TIME", show_time(cluster.start_time_ms, "Unknown"));
     add_setting(&configuration, "JITNEY_VERSION", text_copy(cluster.version));
     add_setting(&configuration, "NEXT_JOB_ID", text_format("%" PRId64, cluster.next_job_id));
-    add_setting(&configuration, "SLURM_CONF", text_copy(cluster.conf_path));
-    add_setting(&configuration, "SLURM_VERSION", text_copy(SLURM_VERSION));
     add_setting(&configuration, "SlurmctldHost[0]", text_copy(cluster.host));
-    array_sort(configuration.settings, compare_keys);
     AUTO_FREE char *now = show_time(cluster.time_ms, "Unknown");
     printf("Configuration data as of %s\n", now);
     EACH(setting, configuration.settings) {
