@@ -38,13 +38,13 @@ bool scontrol_reconfigure(session_t *session, char **words) {
     return true;
 }
 
-// Takes `value`, and keeps the settings in the order of the alphabet.
-static void add_setting(configuration_t *configuration, const char *key, char *value) {
+// Keeps the settings in the order of the alphabet.
+static void add_setting(configuration_t *configuration, const char *key, const char *value) {
     size_t place = 0;
     while (place < arrlenu(configuration->settings) && strcasecmp(configuration->settings[place].key, key) < 0) {
         place++;
     }
-    arrins(configuration->settings, place, ((setting_t){text_copy(key), value}));
+    arrins(configuration->settings, place, ((setting_t){text_copy(key), text_copy(value)}));
 }
 
 bool show_config(session_t *session, const char *name) {
@@ -55,10 +55,12 @@ bool show_config(session_t *session, const char *name) {
         !client_cluster_configuration(session->client, NULL, &configuration, &problem)) {
         return reject_problem(session, "slurm_load_ctl_conf error: ", &problem);
     }
-    add_setting(&configuration, "BOOT_TIME", show_time(cluster.start_time_ms, "Unknown"));
-    add_setting(&configuration, "JITNEY_VERSION", text_copy(cluster.version));
-    add_setting(&configuration, "NEXT_JOB_ID", text_format("%" PRId64, cluster.next_job_id));
-    add_setting(&configuration, "SlurmctldHost[0]", text_copy(cluster.host));
+    AUTO_FREE char *started = show_time(cluster.start_time_ms, "Unknown");
+    AUTO_FREE char *next_id = text_format("%" PRId64, cluster.next_job_id);
+    add_setting(&configuration, "BOOT_TIME", started);
+    add_setting(&configuration, "JITNEY_VERSION", cluster.version);
+    add_setting(&configuration, "NEXT_JOB_ID", next_id);
+    add_setting(&configuration, "SlurmctldHost[0]", cluster.host);
     AUTO_FREE char *now = show_time(cluster.time_ms, "Unknown");
     printf("Configuration data as of %s\n", now);
     EACH(setting, configuration.settings) {

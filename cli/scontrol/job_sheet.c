@@ -98,15 +98,13 @@ static char *describe_share(const share_t *share) {
 // Neighbours with the same share have one line.
 static void print_shares(sheet_t *sheet, const share_t *shares) {
     sheet_line(sheet, "JOB_GRES=" ABSENT);
-    AUTO_TEXTS char **descriptions = NULL;
-    EACH(share, shares) {
-        arrput(descriptions, describe_share(share));
-    }
     AUTO_ARRAY char **nodes = NULL;
-    for (ptrdiff_t index = 0; index < arrlen(shares); index++) {
-        arrput(nodes, shares[index].node);
-        if (index + 1 == arrlen(shares) || !text_equal(descriptions[index], descriptions[index + 1])) {
-            sheet_line(sheet, "  Nodes=%s %s GRES=", sheet_keep(sheet, hostlist_fold(nodes)), descriptions[index]);
+    EACH(share, shares) {
+        arrput(nodes, share->node);
+        AUTO_FREE char *held = describe_share(share);
+        AUTO_FREE char *held_on_next = share == &arrlast(shares) ? NULL : describe_share(share + 1);
+        if (!text_equal(held, held_on_next)) {
+            sheet_line(sheet, "  Nodes=%s %s GRES=", sheet_keep(sheet, hostlist_fold(nodes)), held);
             arrfree(nodes);
         }
     }

@@ -21,7 +21,7 @@ typedef struct {
 } body_t;
 
 static void add_fact(char **line, const char *key, const char *value) {
-    if (!text_is_empty(value)) {
+    if (value && *value) {
         const char *quote = strchr(value, ' ') ? "\"" : "";
         text_append(line, " %s=%s%s%s", key, quote, value, quote);
     }
