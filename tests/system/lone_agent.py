@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from raw_bus import Peer
 
 BIN = Path(os.environ.get("JITNEY_BIN", Path(__file__).resolve().parents[2] / "build/bin"))
 BATCH, PROLOG, EPILOG = -1, -2, -3
+PATIENCE_S = 30
 UNTIL_GO = "until [ -e go ]; do sleep 0.02; done"
 
 
@@ -138,7 +140,10 @@ class AgentCase(unittest.TestCase):
 
     def result(self, job, number=BATCH):
         """How the step ended, without the fields that say nothing."""
-        self.wait_for(f"the result of job {job}", lambda: (job, number) in self.results or not self.notice())
+        deadline = time.monotonic() + PATIENCE_S
+        while (job, number) not in self.results:
+            self.assertLess(time.monotonic(), deadline, f"job {job} has not ended")
+            self.notice()
         result = self.results[job, number]
         return {key: value for key, value in result.items() if key not in ("step", "age_ms") and value != "none"}
 
@@ -168,7 +173,7 @@ class AgentCase(unittest.TestCase):
         return str(path)
 
     def wait_for(self, what, ready):
-        wait_for(what, ready, 30)
+        wait_for(what, ready, PATIENCE_S)
 
     def await_text(self, name, part):
         self.wait_for(f"{part!r} in {name}", lambda: part in self.text(name))
