@@ -11,6 +11,7 @@
 #include "common/host/log.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/holder.h"
+#include "nodeagent/holder/owner.h"
 #include "nodeagent/process.h"
 #include "nodeagent/spool.h"
 
@@ -145,6 +146,7 @@ void launcher_run(void) {
     closefrom(LAUNCHER_SPOOL_LOCK + 1);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     spool_mark_launcher();
+    owner_preload_name_services();
     launcher_t launcher = {.channel = LAUNCHER_CHANNEL, .signals = signals_divert()};
     while (launcher.channel >= 0 || hmlen(launcher.listeners) || arrlen(launcher.abandoned)) {
         struct pollfd watched[] = {{launcher.signals, POLLIN, 0}, {launcher.channel, POLLIN, 0}};

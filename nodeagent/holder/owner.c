@@ -1,5 +1,6 @@
 #include "nodeagent/holder/owner.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -13,6 +14,12 @@
 #include "common/host/file.h"
 #include "common/host/resource_limits.h"
 #include "nodeagent/holder/remark.h"
+
+// A look-up would load them too, but could block, and leave a connection for every holder to inherit.
+void owner_preload_name_services(void) {
+    dlopen("libnss_systemd.so.2", RTLD_NOW);
+    dlopen("libnss_sss.so.2", RTLD_NOW);
+}
 
 static bool check_same_user(const launch_t *launch, char **error) {
     if (text_is_empty(launch->user)) {

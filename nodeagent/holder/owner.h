@@ -1,7 +1,10 @@
-// Taking on the rights and limits of a job's owner. There is no way back, so these are for a holder's children.
+// Taking on the rights and limits of a job's owner. There is no way back, so only a holder's children do it.
 #pragma once
 
 #include "nodeagent/wire.h"
+
+// For the launcher: spares each owner_become the loading of the usual name services, a quarter of a launch's work.
+void owner_preload_name_services(void);
 
 // The owner's uid and umask, the job's gid, and the owner's groups on this host.
 bool owner_become(const launch_t *launch, char **error);
