@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
 char *text_copy(const char *text) {
     return text ? memory_check(strdup(text)) : NULL;
@@ -82,23 +83,29 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
     return true;
 }
 
-// In UTF-8, U+0080 to U+009F, which terminals obey as they do ESC.
-static bool starts_with_upper_control(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] <= 0x9f;
+// Terminals obey the C1 controls too, and some programs break lines at Unicode's separators.
+static bool is_control(ucs4_t character) {
+    enum { DELETE = 0x7f, LAST_C1_CONTROL = 0x9f, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+    return character < ' ' || (character >= DELETE && character <= LAST_C1_CONTROL) || character == LINE_SEPARATOR ||
+           character == PARAGRAPH_SEPARATOR;
 }
 
 char *text_printable(const char *text) {
-    text = text_or(text, "");
-    char *printable = memory_allocate(strlen(text) * strlen("\\xNN") + 1);
-    for (char *end = printable; *text; text++) {
-        if (starts_with_upper_control(text)) {
-            end += sprintf(end, "\\x%02x", (unsigned char)*++text);
-        } else if (iscntrl((unsigned char)*text)) {
-            end += sprintf(end, "\\x%02x", (unsigned char)*text);
-        } else {
-            *end++ = *text;
+    const uint8_t *bytes = (const uint8_t *)text_or(text, "");
+    char *printable = memory_allocate(strlen((const char *)bytes) * strlen("\\xNN") + 1);
+    for (char *end = printable; *bytes;) {
+        ucs4_t character = *bytes;
+        int length = isascii(*bytes) ? 1 : u8_strmbtouc(&character, bytes);
+        if (length < 1) { // what is not UTF-8 is judged as Latin-1
+            character = *bytes;
+            length = 1;
         }
+        if (is_control(character)) {
+            end += sprintf(end, character <= UINT8_MAX ? "\\x%02x" : "\\u%04x", character);
+        } else {
+            end = mempcpy(end, bytes, length);
+        }
+        bytes += length;
     }
     return printable;
 }
