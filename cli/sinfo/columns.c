@@ -11,7 +11,7 @@
 #define AMOUNT(reader, path) MEMBER(reader, path), .role = SPLITS_NODES_IF_EXACT
 #define HARDWARE(name) AMOUNT(group_read_least, node.spec.hardware.name)
 #define STATE(reader) reader, .sort_key = group_rank_state, .role = SPLITS_NODES
-#define HOSTS group_read_node_list, .sort_key = group_rank_first_host, .overflows = true
+#define HOSTS group_read_node_list, .sort_key = group_rank_first_host
 #define PARTITION(reader) reader, .role = SPLITS_PARTITIONS
 #define PARTITION_NUMBER(name) PARTITION(group_read_partition_number), .offset = offsetof(partition_t, name)
 #define ALWAYS(text) column_read_constant, .otherwise = text
