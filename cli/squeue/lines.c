@@ -12,18 +12,19 @@ void queue_clear(queue_t *queue) {
 }
 
 void queue_lines_add_needs(char ***paths) {
-    column_add_needs(paths, "job.id job.array.job_id job.array.tasks job.hold job.restarts state partition");
+    column_add_needs(paths,
+                     "job.id job.array.job_id job.array.tasks job.array.count job.hold job.restarts state partition");
 }
 
 int64_t queue_family_id(const job_row_t *row) {
     return row->job.array.job_id ? row->job.array.job_id : row->job.id;
 }
 
-// What is left of an array is shown as a range even when that is one task, as 7_[3], unless the task was asked for.
+// An array of one task is shown as a range too, 7_[3], until it starts or the task is asked for.
 static bool is_shown_as_range(const queue_t *queue, const job_row_t *row) {
     const job_t *job = &row->job;
-    bool is_remainder = job->id == job->array.job_id && row->state == JOB_PENDING && !job->restarts;
-    return show_is_task_range(&job->array) || (is_remainder && !queue->query->names_tasks);
+    bool is_untouched = job->array.count == 1 && row->state == JOB_PENDING && !job->restarts;
+    return show_is_task_range(&job->array) || (is_untouched && !queue->query->names_tasks);
 }
 
 typedef struct {

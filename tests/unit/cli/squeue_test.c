@@ -90,8 +90,8 @@ TEST(unfolded_tasks_sort_across_records) {
                   "5_10|10|5\n5_9|9|9\n5_8|8|7\n5_7|7|7\n5_6|6|5\n5_5|5|8\n5_4|4|5\n5_1|1|6\n");
 }
 
-TEST(last_waiting_task_is_a_range_unless_it_was_asked_for) {
-    const job_row_t rows[] = {{.job.id = 5, TASKS(5, "3")}};
+TEST(array_of_one_task_is_a_range_unless_it_was_asked_for) {
+    const job_row_t rows[] = {{.job = {.id = 5, .array = {.job_id = 5, .tasks = "3", .count = 1}}}};
     assert_prints("-h -o %i", rows, "5_[3]\n");
     assert_prints("-h -o %i -r", rows, "5_3\n");
     assert_prints("-h -o %i -j 5_3", rows, "5_3\n");

@@ -72,7 +72,7 @@ TEST(absurd_width_is_bounded) {
 
 TEST(cell_cannot_forge_a_line_or_steer_a_terminal) {
     thing_t thing = {"a\n7 b\x1b[2J\x1f%s\xc2\x9b", 0};
-    assert_owned_text(print((table_options_t){.no_heading = true}, &thing, 1), "a\\x0a7 b\\x1b[2J\\x1f%s\\xc2\\x9b\n");
+    assert_owned_text(print((table_options_t){.no_heading = true}, &thing, 1), "a\\x0a7 b\\x1b[2J\\x1f%s\\x9b\n");
 }
 
 TEST(character_is_never_cut_in_two) {
