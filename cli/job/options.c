@@ -1,7 +1,7 @@
 #include "cli/job/options.h"
 
+#include "cli/job/cpu_layout.h"
 #include "cli/job/distribution.h"
-#include "cli/job/layout.h"
 #include "cli/job/mail.h"
 #include "cli/job/values.h"
 
@@ -60,6 +60,11 @@ static const option_t options[] = {
      "_CONSTRAINT"},
     {'m', "distribution", "METHOD", "pass this order of tasks on, in SLURM_DISTRIBUTION", set_distribution,
      .variable = "_DISTRIBUTION"},
+    {0, "contiguous", NULL, "want neighbouring nodes; refused if it may get several", option_set_flag, AT(contiguous)},
+    {0, "spread-job", NULL, "want many nodes; refused if it may get several", option_set_flag, AT(spread),
+     "_SPREAD_JOB"},
+    {0, "use-min-nodes", NULL, "take the smaller count of --nodes; refused with a range and --ntasks", option_set_flag,
+     AT(fewest_nodes), "_USE_MIN_NODES"},
     {0, "sockets-per-node", "COUNT", "want this many sockets" IF_NODES_AGREE, set_layout_count, AT(layout.sockets)},
     {0, "cores-per-socket", "COUNT", "want this many cores" IF_NODES_AGREE, set_layout_count, AT(layout.cores)},
     {0, "threads-per-core", "COUNT", "want this many threads" IF_NODES_AGREE, set_layout_count, AT(layout.threads),
@@ -132,9 +137,6 @@ static const option_t options[] = {
     {0, "reservation", "NAMES", "there are no reservations", accept_empty, .variable = "_RESERVATION", REFUSED},
     {'S', "core-spec", "COUNT", NO_SPECIAL_CORES, accept_none, .variable = "_CORE_SPEC", REFUSED},
     {0, "thread-spec", "COUNT", NO_SPECIAL_CORES, accept_none, .variable = "_THREAD_SPEC", REFUSED},
-    {0, "contiguous", NULL, "nodes are not chosen by their neighbours", REFUSED},
-    {0, "spread-job", NULL, "say how many nodes with --nodes", .variable = "_SPREAD_JOB", REFUSED},
-    {0, "use-min-nodes", NULL, "give --nodes the smaller count alone", .variable = "_USE_MIN_NODES", REFUSED},
     {0, "prefer", "FEATURES", "features can be required, with --constraint, but not preferred", accept_empty, REFUSED},
     {0, "reboot", NULL, "nodes are never rebooted", REFUSED},
     {0, "bb", "SPEC", NO_BURST_BUFFERS, accept_empty, REFUSED},

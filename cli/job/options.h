@@ -12,7 +12,7 @@ ENUMERATION(option_source, OPTION_SOURCES);
 RECORD_TYPE(memory_option, MEMORY_OPTION_FIELDS);
 
 // How the job wants its CPUs laid out within a node. Zero or empty means that it does not mind.
-#define LAYOUT_FIELDS(F)                                                  \
+#define CPU_LAYOUT_FIELDS(F)                                              \
     F(INT, sockets, "--sockets-per-node, at least")                       \
     F(INT, cores, "--cores-per-socket, at least")                         \
     F(INT, threads, "--threads-per-core")                                 \
@@ -20,13 +20,16 @@ RECORD_TYPE(memory_option, MEMORY_OPTION_FIELDS);
     F(INT, tasks_per_core, "--ntasks-per-core, at most")                  \
     F(BOOL, implies_tasks, "-B was given, which counts tasks without -N") \
     F(TEXT, hint, "--hint")
-RECORD_TYPE(layout, LAYOUT_FIELDS);
+RECORD_TYPE(cpu_layout, CPU_LAYOUT_FIELDS);
 
 #define JOB_OPTIONS_FIELDS(F)                                                               \
     F(RECORD(job_request), request, "As far as options say it one by one")                  \
     F(RECORD(memory_option), memory, "--mem")                                               \
     F(RECORD(memory_option), memory_per_cpu, "--mem-per-cpu")                               \
-    F(RECORD(layout), layout, "Sockets, cores and threads")                                 \
+    F(RECORD(cpu_layout), layout, "Sockets, cores and threads")                             \
+    F(BOOL, contiguous, "--contiguous")                                                     \
+    F(BOOL, spread, "--spread-job")                                                         \
+    F(BOOL, fewest_nodes, "--use-min-nodes")                                                \
     F(TEXT, node_file, "--nodefile")                                                        \
     F(TEXT, distribution, "--distribution, in lower case")                                  \
     F(TEXT, clusters, "--clusters")                                                         \

@@ -86,8 +86,26 @@ static bool square_node_counts(job_options_t *options, char **error) {
     return true;
 }
 
+// Placement knows none of these wishes, so they pass only where it is left no choice.
+static bool settle_node_wishes(job_options_t *options, char **error) {
+    job_request_t *request = &options->request;
+    if (options->fewest_nodes && request->min_nodes < request->max_nodes && request->tasks) {
+        return fail(error, "--use-min-nodes is not supported by Jitney with --ntasks: give --nodes one count");
+    }
+    if (options->fewest_nodes) {
+        request->max_nodes = request->min_nodes;
+    }
+    AUTO_TEXTS char **required = distinct_nodes(request->required_nodes);
+    int64_t most_nodes = request->max_nodes ? request->max_nodes : MAX(request->tasks, arrlen(required));
+    if ((options->contiguous || options->spread) && most_nodes > 1) {
+        return fail(error, "--%s is not supported by Jitney for a job that may get several nodes",
+                    options->contiguous ? "contiguous" : "spread-job");
+    }
+    return true;
+}
+
 // Without a count of tasks, a fixed number of nodes gets a task for each socket, core or thread that is asked for.
-static void imply_tasks(job_request_t *request, const layout_t *layout) {
+static void imply_tasks(job_request_t *request, const cpu_layout_t *layout) {
     bool counted = layout->sockets || layout->cores || layout->threads;
     if (counted && (request->min_nodes || layout->implies_tasks) && request->min_nodes == request->max_nodes &&
         !request->tasks && !request->tasks_per_node) {
@@ -120,10 +138,13 @@ bool request_complete(job_options_t *options, char **error) {
     if (!read_node_files(options, error) || !square_node_counts(options, error)) {
         return false;
     }
+    imply_tasks(request, &options->layout);
+    if (!settle_node_wishes(options, error)) {
+        return false;
+    }
     if (text_starts_with(options->distribution, "arbitrary") && text_is_empty(request->required_nodes)) {
         return fail(error, "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
     }
-    imply_tasks(request, &options->layout);
     request->submit_host = program_host_name();
     request->submit_session = getsid(0);
     AUTO_FREE char *typed_dir = TAKE(request->work_dir);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "cli/clusters.h"
+#include "cli/job/cpu_layout.h"
 #include "cli/job/identity.h"
-#include "cli/job/layout.h"
 #include "cli/sbatch/wait.h"
 #include "common/command/complain.h"
 #include "common/host/clock.h"
@@ -24,7 +24,7 @@ static bool report_refusal(const sbatch_options_t *options, problem_t *problem) 
 }
 
 static bool check_layout(client_t *client, const sbatch_options_t *options) {
-    if (!layout_is_named(&options->job.layout)) {
+    if (!cpu_layout_is_named(&options->job.layout)) {
         return true;
     }
     AUTO_RECORD(node_query) query = {.fields = text_split("node.spec.name node.spec.hardware partitions", " ")};
@@ -34,7 +34,7 @@ static bool check_layout(client_t *client, const sbatch_options_t *options) {
         return report_refusal(options, &problem);
     }
     AUTO_FREE char *error = NULL;
-    if (!layout_check(&options->job, nodes.rows, &error)) {
+    if (!cpu_layout_check(&options->job, nodes.rows, &error)) {
         complain("sbatch", "%s", error);
         return false;
     }

@@ -1,7 +1,7 @@
 #include <signal.h>
 
 #include "cli/job/context.h"
-#include "cli/job/layout.h"
+#include "cli/job/cpu_layout.h"
 #include "cli/job/request.h"
 #include "cli/sbatch/options.h"
 #include "tests/unit/test.h"
@@ -36,6 +36,8 @@ static const struct {
     {"-w n3,n1,n[1-2] -n2", {.min_nodes = 2, .max_nodes = 2, .tasks = 2, .required_nodes = "n[1-2]"}},
     {"-N2 --sockets-per-node=2", {.min_nodes = 2, .max_nodes = 2, .tasks = 4}},
     {"-B 2:3-4:*", {.tasks = 6}},
+    {"-N2-4 --use-min-nodes", {.min_nodes = 2, .max_nodes = 2}},
+    {"-N1 -n4 --contiguous --spread-job", {.min_nodes = 1, .max_nodes = 1, .tasks = 4}},
     {"--mem=0", {.all_memory = true}},
     {"-t 0 --time-min=0:30", {.time_limit_minutes = UNLIMITED, .time_min_minutes = 1}},
     {"--signal=USR1", {.warning_signal = SIGUSR1, .warning_lead_s = 60}},
@@ -77,6 +79,8 @@ static const struct {
     {"--get-user-env=5x", "Invalid --get-user-env"},
     {"--gres=gpu:0,gpu:a100:10", "--gres is not supported"},
     {"--gres=gpu", "--gres is not supported"},
+    {"-n2 --contiguous", "--contiguous is not supported"},
+    {"-N1-2 -n4 --use-min-nodes", "--use-min-nodes is not supported"},
     {"--exclusive=user", "--exclusive=user is not supported"},
 };
 
@@ -139,7 +143,7 @@ TEST_EACH(layout_passes_only_if_no_placement_can_break_it, COUNT_OF(layouts)) {
     AUTO_ARRAY node_row_t *nodes = NULL;
     arrput(nodes, ((node_row_t){.node.spec = {.name = "n1", .hardware = hardware}}));
     AUTO_FREE char *error = NULL;
-    ck_assert_int_eq(layout_check(&options, nodes, &error), !layouts[_i].refused);
+    ck_assert_int_eq(cpu_layout_check(&options, nodes, &error), !layouts[_i].refused);
     ck_assert(text_starts_with(error, layouts[_i].refused));
 }
 

@@ -50,6 +50,9 @@ static const struct {
      "Invalid directive found in batch script: words"},
     {"#!/bin/sh\n#SBATCH -n 2\n#SBATCH -t soon\n#SBATCH -H", 3, "Invalid --time specification"},
     {"#!/bin/sh\n#SBATCH -n 2\n#SBATCH hetjob\n", 3, "heterogeneous jobs are not supported"},
+    {"#!/bin/sh\n#SBATCH\u00A0-n\u00A02", 2, "no-break space"},
+    {"#!/bin/sh\n#SBATCH \u2013nodes=2", 2, "long dash"},
+    {"#!/bin/sh\n#SBATCH -J \u201Cmy job\u201D", 2, "curly quote"},
     {"#!/bin/sh\n#SBATCH --gres=gpu:1", 2, "--gres is not supported by Jitney"},
     {"#!/bin/sh\n#PBS -l nodes=1:gpus=2", 2, "--gpus-per-node is not supported by Jitney"},
 };

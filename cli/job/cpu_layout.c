@@ -1,4 +1,4 @@
-#include "cli/job/layout.h"
+#include "cli/job/cpu_layout.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ bool set_layout_count(void *target, const option_t *option, const char *value, c
 }
 
 bool set_layout_counts(void *target, const option_t *option, const char *value, char **error) {
-    layout_t *layout = &((job_options_t *)target)->layout;
+    cpu_layout_t *layout = &((job_options_t *)target)->layout;
     int64_t *counts[] = {&layout->sockets, &layout->cores, &layout->threads};
     AUTO_TEXTS char **parts = text_split(value, ":");
     for (size_t part = 0; part < arrlenu(parts); part++) {
@@ -42,8 +42,8 @@ bool set_layout_hint(void *target, const option_t *option, const char *value, ch
                 value);
 }
 
-bool layout_is_named(const layout_t *layout) {
-    return !record_equal(layout_type(), layout, &(layout_t){0});
+bool cpu_layout_is_named(const cpu_layout_t *layout) {
+    return !record_equal(cpu_layout_type(), layout, &(cpu_layout_t){0});
 }
 
 // Whether more than `most` of the job's tasks could land on a socket or core that has this many CPUs.
@@ -54,7 +54,7 @@ static bool could_crowd(const job_request_t *request, int64_t cpus, int64_t most
 
 // The option that a node of this hardware could go against, or NULL.
 static const char *option_at_risk(const job_options_t *options, const hardware_t *hardware) {
-    const layout_t *layout = &options->layout;
+    const cpu_layout_t *layout = &options->layout;
     int64_t socket_cpus = hardware->cpus / MAX(hardware->sockets, 1);
     int64_t core_cpus = socket_cpus / MAX(hardware->cores_per_socket, 1);
     int64_t hinted_cpus = text_equal(layout->hint, "memory_bound") ? socket_cpus : core_cpus;
@@ -77,7 +77,7 @@ static const char *option_at_risk(const job_options_t *options, const hardware_t
     return NULL;
 }
 
-bool layout_check(const job_options_t *options, const node_row_t *nodes, char **error) {
+bool cpu_layout_check(const job_options_t *options, const node_row_t *nodes, char **error) {
     AUTO_TEXTS char **partitions = text_split(options->request.partition, ",");
     EACH(node, nodes) {
         bool candidate = !partitions;

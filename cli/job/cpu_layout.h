@@ -9,7 +9,7 @@ option_handler_t set_layout_count;  // COUNT, MIN-MAX or *, at the row's offset
 option_handler_t set_layout_counts; // SOCKETS[:CORES[:THREADS]]
 option_handler_t set_layout_hint;
 
-bool layout_is_named(const layout_t *layout);
+bool cpu_layout_is_named(const cpu_layout_t *layout);
 
 // Fails, naming the option, if the job could be laid out otherwise on one of the nodes in the partitions that it names.
-bool layout_check(const job_options_t *options, const node_row_t *nodes, char **error);
+bool cpu_layout_check(const job_options_t *options, const node_row_t *nodes, char **error);
