@@ -68,4 +68,5 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/tests.mk
+include tests/manual/manual.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
