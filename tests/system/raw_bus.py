@@ -1,13 +1,23 @@
 """Speaks the bus's wire format directly, to play clients and daemons that Jitney's own code would never be."""
 
 import os
+import re
 import secrets
+from pathlib import Path
 
 import msgpack
 import zmq
+import zmq.auth
 
 PATIENCE_MS = 20_000
 NOBODY = 65534
+
+
+def curve_options(key_file):
+    """The socket options with which to reach the head under a key that `jitney key add` wrote."""
+    public, secret = zmq.auth.load_certificate(key_file)
+    head = re.search(rb'head-key = "(.*)"', Path(key_file).read_bytes())[1]
+    return {"curve_publickey": public, "curve_secretkey": secret, "curve_serverkey": head}
 
 
 class Peer:
