@@ -15,9 +15,11 @@ enum {
     MAX_REQUEST_ITEMS = 256 * KIB, // in what a client sends, where each item may cost a record's memory
     MAX_REQUEST_KEY_BYTES = 64,
     MAX_REQUEST_LIFE_MS = 3600 * 1000,
-    ROWS_PER_PAGE = 2000,
+    ROWS_PER_PAGE = 1000,
+    PAGE_BYTES = 4 * MIB, // a page ends early once its rows or events are this large
     MAX_PARKED_PAGE_BYTES = 1024 * MIB,
-    MAX_REPLAYED_EVENTS = 2000, // in one reply
+    MAX_REPLAYED_EVENTS = 2000,  // in one reply
+    MAX_LISTED_REFUSALS = 10000, // likewise
     MAX_STORED_EVENTS = 1000000,
 
     // What a broker holds for one connection that does not read
@@ -33,6 +35,7 @@ enum {
     // Jobs
     MAX_NAME_BYTES = 1024, // job names, comments, reasons and the like
     MAX_PATH_BYTES = 4095,
+    MAX_LIST_BYTES = MIB, // host lists, dependencies, and all of a script's arguments
     MAX_TASKS = 16 * MIB,
     MAX_DEPENDENCIES = 20000,
     MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60,

@@ -22,9 +22,9 @@ static inline void memory_release(void *pointer_to_pointer) {
 }
 
 // The value of `variable`, which is left zeroed: ownership moves.
-#define TAKE(variable)                            \
-    __extension__({                               \
-        __typeof__(variable) taken_ = (variable); \
-        (variable) = (__typeof__(variable)){0};   \
-        taken_;                                   \
+#define TAKE(variable)                                   \
+    __extension__({                                      \
+        __typeof__(variable) taken_ = (variable);        \
+        __builtin_memset(&(variable), 0, sizeof taken_); \
+        taken_;                                          \
     })

@@ -172,6 +172,7 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, suspended_ms, "How long this attempt's finished suspensions lasted")               \
     F(TEXT, partition, "The one in which this attempt runs")                                  \
     F(RECORDS(share), shares, "This attempt's allocation. The script runs on the first node") \
+    F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                       \
     F(RECORDS(step), steps, "Those that have been sent to a node and have not ended")         \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
     F(BOOL, warned, "The signal of --signal has been sent")                                   \

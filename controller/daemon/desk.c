@@ -1,0 +1,178 @@
+#include "controller/daemon/desk.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/limits.h"
+
+enum {
+    KEPT_PAST_DEADLINE_MS = 60000, // against a clock that is set back
+    PAGES_KEPT_MS = 30000,         // after the last was asked for
+};
+
+typedef struct {
+    answer_t answer;
+    int64_t expiry_ms;
+    bool stored;
+} filed_t;
+
+struct filed_answer {
+    char *key;
+    filed_t value;
+};
+
+// One user's key never finds another's answer. NULL for a request without a key.
+static char *key_of(const envelope_t *envelope) {
+    const sender_t *sender = &envelope->sender;
+    return text_is_empty(envelope->key)
+               ? NULL
+               : text_format("%" PRId64 "@%s/%s", sender->uid, text_or(sender->host, ""), envelope->key);
+}
+
+static filed_t *find(desk_t *desk, const char *key) {
+    struct filed_answer *found = key && desk->answers ? shgetp_null(desk->answers, key) : NULL;
+    return found ? &found->value : NULL;
+}
+
+static size_t size_of(const answer_t *answer) {
+    size_t bytes = 0;
+    EACH(page, answer->pages) {
+        bytes += page->size;
+    }
+    return bytes;
+}
+
+// Takes what `filed.answer` holds.
+static void file(desk_t *desk, const char *key, filed_t filed) {
+    if (!desk->answers) {
+        sh_new_strdup(desk->answers);
+    }
+    desk->parked_bytes += size_of(&filed.answer);
+    shput(desk->answers, key, filed);
+}
+
+static void discard(desk_t *desk, ptrdiff_t index) {
+    desk->parked_bytes -= size_of(&desk->answers[index].value.answer);
+    answer_clear(&desk->answers[index].value.answer);
+    AUTO_FREE char *key = text_copy(desk->answers[index].key);
+    (void)shdel(desk->answers, key);
+}
+
+void desk_clear(desk_t *desk) {
+    while (shlen(desk->answers)) {
+        discard(desk, shlen(desk->answers) - 1);
+    }
+    shfree(desk->answers);
+}
+
+void desk_start(desk_t *desk, kept_answer_t *answers) {
+    desk_clear(desk);
+    EACH(kept, answers) {
+        if (!find(desk, kept->key)) {
+            filed_t filed = {.answer.problem = TAKE(kept->problem), .expiry_ms = kept->expiry_ms, .stored = true};
+            arrput(filed.answer.pages, TAKE(kept->body));
+            file(desk, kept->key, filed);
+        }
+    }
+}
+
+static void send_page(batch_t *batch, const envelope_t *request, const answer_t *answer) {
+    bytes_t page = answer->pages ? answer->pages[request->page] : EMPTY_BODY;
+    batch_add_reply(batch, request, &answer->problem, page, request->page + 1 < arrlen(answer->pages));
+}
+
+// Asking for a page shows that the one before has arrived.
+static void send_filed(desk_t *desk, batch_t *batch, const envelope_t *request, filed_t *filed, int64_t now_ms) {
+    bytes_t *pages = filed ? filed->answer.pages : NULL;
+    bool there = request->page >= 0 && request->page < arrlen(pages) && pages[request->page].data;
+    if (!filed || (!there && (request->page || !problem_is_set(&filed->answer.problem)))) {
+        AUTO_RECORD(problem) problem = {0};
+        problem_set(&problem, PROBLEM_TIMED_OUT, text_copy("the rest of the listing is no longer kept: ask again"),
+                    NULL);
+        batch_add_reply(batch, request, &problem, EMPTY_BODY, false);
+        return;
+    }
+    if (request->page > 0) {
+        desk->parked_bytes -= pages[request->page - 1].size;
+        bytes_free(&pages[request->page - 1]);
+        filed->expiry_ms = now_ms + PAGES_KEPT_MS;
+    }
+    send_page(batch, request, &filed->answer);
+}
+
+static answer_t work_out(const desk_t *desk, core_t *core, const message_t *request, const verb_t *verb,
+                         int64_t now_ms) {
+    const envelope_t *envelope = &request->envelope;
+    answer_t answer = {0};
+    if (!verb) {
+        problem_set(&answer.problem, PROBLEM_UNKNOWN_VERB,
+                    text_format("this controller knows no request %.60s", text_or(envelope->verb, "")), NULL);
+        return answer;
+    }
+    answer = core_request(core, now_ms, &envelope->sender, verb, request->body);
+    if (arrlen(answer.pages) > 1 && desk->parked_bytes > MAX_PARKED_PAGE_BYTES) {
+        answer_clear(&answer);
+        problem_set(&answer.problem, PROBLEM_TOO_MANY_JOBS, text_copy("too many long listings are waiting to be read"),
+                    NULL);
+    }
+    return answer;
+}
+
+// A refusal is kept too: a copy of the request that is still on its way must not succeed after the client has been told
+// that it failed.
+void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms) {
+    const envelope_t *envelope = &request->envelope;
+    AUTO_FREE char *key = key_of(envelope);
+    filed_t *filed = find(desk, key);
+    if (filed || envelope->page) {
+        send_filed(desk, batch, envelope, filed, now_ms);
+        return;
+    }
+    if (envelope->deadline_ms < now_ms) {
+        return;
+    }
+    const verb_t *verb = core_find_verb(envelope->verb);
+    AUTO(answer_clear) answer_t answer = work_out(desk, core, request, verb, now_ms);
+    send_page(batch, envelope, &answer);
+    if (key && verb && verb->changes && envelope->sender.role != ROLE_READER) {
+        int64_t expiry_ms = envelope->deadline_ms + KEPT_PAST_DEADLINE_MS;
+        kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0}};
+        changes_save_answer(&batch->changes, &kept);
+        file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = expiry_ms, .stored = true});
+    } else if (key && arrlen(answer.pages) > 1) {
+        file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + PAGES_KEPT_MS, .stored = false});
+    }
+}
+
+// A commit that is reported as failed may have reached the disk after all, and then the store has the answer. A request
+// that only reads is told to come again, which its client does by itself.
+void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms) {
+    const verb_t *verb = core_find_verb(reply->verb);
+    bool changes = verb && verb->changes;
+    AUTO_FREE char *key = key_of(reply);
+    filed_t *filed = find(desk, key);
+    if (filed) {
+        send_filed(desk, batch, reply, filed, now_ms);
+        return;
+    }
+    AUTO(answer_clear) answer_t answer = {0};
+    problem_set(&answer.problem, changes ? PROBLEM_NOT_STORED : PROBLEM_UNREACHABLE, text_copy(cause), NULL);
+    send_page(batch, reply, &answer);
+    if (key && changes) {
+        file(desk, key,
+             (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + KEPT_PAST_DEADLINE_MS, .stored = false});
+    }
+}
+
+void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms) {
+    bool any_stored = false;
+    for (ptrdiff_t index = shlen(desk->answers) - 1; index >= 0; index--) {
+        if (desk->answers[index].value.expiry_ms <= now_ms) {
+            any_stored |= desk->answers[index].value.stored;
+            discard(desk, index);
+        }
+    }
+    if (any_stored) {
+        changes_drop_expired_answers(&batch->changes, now_ms);
+    }
+}

@@ -1,0 +1,24 @@
+// Where requests are taken. A request that can change something is carried out once however often it comes, and never
+// after its client has given up; a listing's later pages wait here until they are asked for.
+#pragma once
+
+#include "controller/daemon/batch.h"
+#include "controller/requests/core.h"
+
+// Zeroed, it is empty.
+typedef struct {
+    struct filed_answer *answers; // by sender and key
+    size_t parked_bytes;
+} desk_t;
+
+// Forgets everything, and takes the answers that the store has.
+void desk_start(desk_t *desk, kept_answer_t *answers);
+void desk_clear(desk_t *desk);
+
+// Adds the reply to `batch`, unless the request has expired.
+void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms);
+
+// Adds to `batch` what should be sent in place of `reply`, whose commit failed. The desk must have been started anew.
+void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms);
+
+void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms);

@@ -1,0 +1,29 @@
+// The daemon's world_t: the core's effects become the writes and messages of the open batch, and its questions go to
+// the store and the host.
+#pragma once
+
+#include "controller/daemon/batch.h"
+#include "controller/daemon/users.h"
+
+typedef struct {
+    store_t *store;
+    const char *conf_path;
+    char *host;
+    users_t users;
+    batch_t batch;
+
+    // The event stream, with the events of batches that are not yet committed
+    char *stream;
+    int64_t last_sequence;
+    heartbeat_t marks;
+} journal_t;
+
+// Takes up the event stream from `recovery`, and empties the batch.
+void journal_start(journal_t *journal, recovery_t *recovery);
+void journal_clear(journal_t *journal);
+
+world_t journal_world(journal_t *journal);
+void journal_add_heartbeat(journal_t *journal);
+
+// Reads the configuration of a journal_t, and logs its warnings.
+bool journal_read_conf(void *journal, conf_t *conf, char **error);

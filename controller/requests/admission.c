@@ -1,0 +1,279 @@
+#include "controller/requests/admission.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "common/limits.h"
+#include "controller/sched/constraint.h"
+
+// clang-format off
+#define NUMBER(field, least, most) {#field, offsetof(job_request_t, field), least, most}
+static const struct {
+    const char *name;
+    size_t offset;
+    int64_t least;
+    int64_t most;
+} numbers[] = {
+    NUMBER(min_nodes, 0, MAX_NODES),
+    NUMBER(max_nodes, 0, INT32_MAX),
+    NUMBER(tasks, 0, MAX_TASKS),
+    NUMBER(cpus_per_task, 0, MAX_NODE_CPUS),
+    NUMBER(tasks_per_node, 0, MAX_NODE_CPUS),
+    NUMBER(min_cpus_per_node, 0, MAX_NODE_CPUS),
+    NUMBER(memory_mb, 0, MAX_MEMORY_MB),
+    NUMBER(memory_per_cpu_mb, 0, MAX_MEMORY_MB),
+    NUMBER(tmp_disk_mb, 0, MAX_MEMORY_MB),
+    NUMBER(time_limit_minutes, UNLIMITED, MAX_TIME_LIMIT_MINUTES),
+    NUMBER(time_min_minutes, UNLIMITED, MAX_TIME_LIMIT_MINUTES),
+    NUMBER(begin_time_ms, 0, MAX_TIME_MS),
+    NUMBER(deadline_ms, 0, MAX_TIME_MS),
+    NUMBER(nice, -NICE_LIMIT, NICE_LIMIT),
+    NUMBER(priority, 0, HIGHEST_PRIORITY),
+    NUMBER(warning_signal, 0, NSIG - 1),
+    NUMBER(warning_lead_s, 0, UINT16_MAX),
+};
+
+#define TEXT(field, most_bytes) {#field, offsetof(job_request_t, field), most_bytes}
+static const struct {
+    const char *name;
+    size_t offset;
+    size_t most_bytes;
+} texts[] = {
+    TEXT(name, MAX_NAME_BYTES),         TEXT(partition, MAX_NAME_BYTES),      TEXT(account, MAX_NAME_BYTES),
+    TEXT(qos, MAX_NAME_BYTES),          TEXT(wckey, MAX_NAME_BYTES),          TEXT(comment, MAX_NAME_BYTES),
+    TEXT(features, MAX_NAME_BYTES),     TEXT(mail_types, MAX_NAME_BYTES),     TEXT(mail_user, MAX_NAME_BYTES),
+    TEXT(submit_host, MAX_NAME_BYTES),  TEXT(work_dir, MAX_PATH_BYTES),       TEXT(command, MAX_PATH_BYTES),
+    TEXT(input, MAX_PATH_BYTES),        TEXT(output, MAX_PATH_BYTES),         TEXT(error_output, MAX_PATH_BYTES),
+    TEXT(dependency, MAX_LIST_BYTES),   TEXT(required_nodes, MAX_LIST_BYTES), TEXT(excluded_nodes, MAX_LIST_BYTES),
+};
+// clang-format on
+
+static bool check_ranges(const job_request_t *request, problem_t *problem) {
+    for (size_t row = 0; row < COUNT_OF(numbers); row++) {
+        int64_t value = *(const int64_t *)((const char *)request + numbers[row].offset);
+        if (value < numbers[row].least || value > numbers[row].most) {
+            return refuse_with_detail(problem, PROBLEM_INVALID_VALUE,
+                                      "%s is %" PRId64 ", outside %" PRId64 " to %" PRId64, numbers[row].name, value,
+                                      numbers[row].least, numbers[row].most);
+        }
+    }
+    for (size_t row = 0; row < COUNT_OF(texts); row++) {
+        if (strlen(text_or(*(char *const *)((const char *)request + texts[row].offset), "")) > texts[row].most_bytes) {
+            return refuse_with_detail(problem, PROBLEM_TOO_LONG, "the job's %s is longer than %zu bytes",
+                                      texts[row].name, texts[row].most_bytes);
+        }
+    }
+    size_t argument_bytes = 0;
+    EACH(argument, request->arguments) {
+        argument_bytes += strlen(*argument) + 1;
+    }
+    return argument_bytes <= MAX_LIST_BYTES ||
+           refuse_with_detail(problem, PROBLEM_TOO_LONG, "the script's arguments are longer than %d bytes",
+                              MAX_LIST_BYTES);
+}
+
+bool admit_values(const call_t *call, const job_request_t *request, problem_t *problem) {
+    if (!check_ranges(request, problem)) {
+        return false;
+    }
+    if (!text_starts_with(request->work_dir, "/")) {
+        return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "the job's work_dir must be an absolute path");
+    }
+    if ((request->memory_mb > 0) + (request->memory_per_cpu_mb > 0) + request->all_memory > 1) {
+        return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "memory is asked for by node or by CPU, not both");
+    }
+    if (request->max_nodes && request->max_nodes < request->min_nodes) {
+        return refuse_with_hint(problem, PROBLEM_INVALID_NODE_COUNT, "the most nodes are fewer than the least");
+    }
+    if (request->time_limit_minutes > 0 && request->time_min_minutes > request->time_limit_minutes) {
+        return refuse_with_hint(problem, PROBLEM_INVALID_TIME_LIMIT, "--time-min is longer than --time");
+    }
+    return true;
+}
+
+static bool check_nodes(cluster_t *cluster, const job_request_t *request, problem_t *problem) {
+    AUTO_ARRAY node_entry_t **required = NULL;
+    AUTO_ARRAY node_entry_t **both = NULL;
+    AUTO_ARRAY node_entry_t **excluded = NULL;
+    AUTO_FREE char *error = NULL;
+    AUTO_FREE char *lists =
+        text_format("%s,%s", text_or(request->required_nodes, ""), text_or(request->excluded_nodes, ""));
+    if (!node_table_find_list(&cluster->nodes, request->required_nodes, &required, &error) ||
+        !node_table_find_list(&cluster->nodes, request->excluded_nodes, &excluded, &error)) {
+        return refuse_with_hint(problem, PROBLEM_INVALID_NODE, "%s", error);
+    }
+    if (required && excluded && node_table_find_list(&cluster->nodes, lists, &both, &error) &&
+        arrlen(both) < arrlen(required) + arrlen(excluded)) {
+        return refuse_with_hint(problem, PROBLEM_INVALID_NODE, "a node is both required and excluded");
+    }
+    int64_t least = demand_of(cluster, request, NULL).min_nodes;
+    return !request->max_nodes || least <= request->max_nodes ||
+           refuse_with_hint(problem, PROBLEM_NEVER_FITS, "the request needs %" PRId64 " nodes but allows only %" PRId64,
+                            least, request->max_nodes);
+}
+
+static bool some_node_has(const cluster_t *cluster, const char *feature) {
+    EACH(node, cluster->nodes.all) {
+        if (texts_contain((*node)->record.features, feature)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_features(const cluster_t *cluster, const job_request_t *request, problem_t *problem) {
+    AUTO_TEXTS char **names = NULL;
+    AUTO_FREE char *error = NULL;
+    if (!constraint_names(request->features, &names, &error)) {
+        return refuse_with_detail(problem, PROBLEM_INVALID_FEATURE, "%s", error);
+    }
+    EACH(name, names) {
+        if (!some_node_has(cluster, *name)) {
+            return refuse_with_hint(problem, PROBLEM_INVALID_FEATURE, "no node has the feature %s", *name);
+        }
+    }
+    return true;
+}
+
+static bool check_access(const call_t *call, const job_t *job, const partition_t *rules, problem_t *problem) {
+    if (rules->state == PARTITION_DRAIN || rules->state == PARTITION_INACTIVE) {
+        return refuse_with_hint(problem, PROBLEM_PARTITION_CLOSED, "partition %s is %s", rules->name,
+                                partition_state_name(rules->state));
+    }
+    if (rules->root_only && !call_is_by_admin(call)) {
+        return refuse_with_hint(problem, PROBLEM_DENIED, "partition %s is RootOnly", rules->name);
+    }
+    if (job->uid == 0 && (rules->disable_root_jobs || call->cluster->conf.settings.disable_root_jobs)) {
+        return refuse_with_hint(problem, PROBLEM_WRONG_USER, "DisableRootJobs is set");
+    }
+    return partition_allows(call->cluster, rules, job->uid, job->gid) ||
+           refuse_with_hint(problem, PROBLEM_PARTITION_GROUP, "see AllowGroups of partition %s", rules->name);
+}
+
+// Names what no node of the partition has enough of, by asking for one thing at a time on one node.
+static bool explain_misfit(const demand_t *demand, const candidates_t *candidates, problem_t *problem) {
+    if (candidates->lacks_required) {
+        return refuse_with_hint(problem, PROBLEM_NEVER_FITS,
+                                "a required node is not in partition %s, or lacks the features", demand->partition);
+    }
+    demand_t cpus = {
+        .min_nodes = 1, .max_nodes = 1, .cpus_per_task = 1, .min_cpus_per_node = demand->min_cpus_per_node};
+    demand_t memory = cpus;
+    memory.memory_mb = demand->memory_mb;
+    memory.memory_per_cpu_mb = demand->memory_per_cpu_mb;
+    demand_t disk = cpus;
+    disk.tmp_disk_mb = demand->tmp_disk_mb;
+    const struct {
+        const demand_t *demand;
+        const char *what;
+    } trials[] = {
+        {&cpus, "CPU count per node"}, {&memory, "Memory specification"}, {&disk, "Temporary disk specification"}};
+    candidates_t any_one = {.nodes = candidates->nodes};
+    for (size_t row = 0; row < COUNT_OF(trials) && candidates->nodes; row++) {
+        if (!placement_exists(trials[row].demand, &any_one, (view_t){room_when_empty, NULL})) {
+            return refuse_with_detail(problem, PROBLEM_NEVER_FITS, "%s can not be satisfied", trials[row].what);
+        }
+    }
+    return refuse_with_hint(
+        problem, PROBLEM_NEVER_FITS,
+        "%" PRId64 " CPUs on %" PRId64 " to %" PRId64 " nodes do not fit the %td usable nodes of partition %s",
+        demand_cpu_count(demand), demand->min_nodes, demand->max_nodes, arrlen(candidates->nodes), demand->partition);
+}
+
+// A partition that has no nodes takes any request, since hosts may yet join it.
+static bool check_fit(cluster_t *cluster, const job_request_t *request, const partition_entry_t *partition,
+                      problem_t *problem) {
+    partition_t unlimited = partition->story.current; // limits can be raised, so they make a job wait and no more
+    unlimited.min_nodes = unlimited.max_nodes = 0;
+    demand_t demand = demand_of(cluster, request, &unlimited);
+    AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
+    return !partition->nodes || placement_exists(&demand, &candidates, (view_t){room_when_empty, NULL}) ||
+           explain_misfit(&demand, &candidates, problem);
+}
+
+static bool check_limits(const cluster_t *cluster, const job_request_t *request, const partition_t *rules,
+                         problem_t *problem) {
+    static const struct {
+        problem_code_t code;
+        const char *keys;
+    } refusals[] = {
+        [LIMIT_NODES] = {PROBLEM_INVALID_NODE_COUNT, "MinNodes and MaxNodes"},
+        [LIMIT_TIME] = {PROBLEM_INVALID_TIME_LIMIT, "MaxTime"},
+        [LIMIT_MEMORY] = {PROBLEM_INVALID_MEMORY, "MaxMemPerNode"},
+    };
+    limit_t limit = demand_check_limits(cluster, request, rules);
+    bool enforced = limit == LIMIT_MEMORY || cluster->conf.settings.enforce_partition_limits != ENFORCE_NO;
+    return limit == WITHIN_LIMITS || !enforced ||
+           refuse_with_hint(problem, refusals[limit].code, "see %s of partition %s", refusals[limit].keys, rules->name);
+}
+
+// Leaves the request naming each partition once.
+static bool resolve_partitions(const cluster_t *cluster, job_request_t *request, problem_t *problem) {
+    AUTO_TEXTS char **names = text_split(request->partition, ",");
+    AUTO_ARRAY char **distinct = NULL;
+    EACH(name, names) {
+        if (!partition_find(cluster, *name)) {
+            return refuse_with_detail(problem, PROBLEM_INVALID_PARTITION, "invalid partition specified: %s", *name);
+        }
+        if (!texts_contain(distinct, *name)) {
+            arrput(distinct, *name);
+        }
+    }
+    const partition_entry_t *usual = partition_find_default(cluster);
+    if (!distinct && !usual) {
+        return refuse_with_hint(problem, PROBLEM_NO_DEFAULT_PARTITION,
+                                "no partition has Default=YES: name one with -p");
+    }
+    free(request->partition);
+    request->partition = distinct ? texts_join(distinct, ",") : text_copy(usual->story.current.name);
+    return true;
+}
+
+// The shortest of the partitions' defaults, so that it suits them all.
+static int64_t usual_time_limit(partition_entry_t *const *partitions) {
+    int64_t shortest = UNLIMITED;
+    EACH(partition, partitions) {
+        const partition_t *rules = &(*partition)->story.current;
+        int64_t minutes = rules->default_time_minutes > 0 ? rules->default_time_minutes : rules->max_time_minutes;
+        shortest = minutes > 0 && (shortest == UNLIMITED || minutes < shortest) ? minutes : shortest;
+    }
+    return shortest;
+}
+
+bool admit_to_partitions(const call_t *call, job_t *job, problem_t *problem) {
+    cluster_t *cluster = call->cluster;
+    job_request_t *request = &job->request;
+    if (!resolve_partitions(cluster, request, problem) || !check_nodes(cluster, request, problem) ||
+        !check_features(cluster, request, problem)) {
+        return false;
+    }
+    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, request);
+    request->time_limit_minutes =
+        request->time_limit_minutes ? request->time_limit_minutes : usual_time_limit(partitions);
+    int64_t latest_start_ms = request_latest_start_ms(request);
+    if (latest_start_ms && latest_start_ms < MAX(cluster->now_ms, request->begin_time_ms)) {
+        return refuse_with_hint(problem, PROBLEM_INVALID_TIME_LIMIT, "the job cannot end before its deadline");
+    }
+    AUTO_ARRAY char **open = NULL; // a partition that is closed to the owner is dropped, as nothing checks that later
+    bool usable = false;
+    EACH(partition, partitions) {
+        const partition_t *rules = &(*partition)->story.current;
+        bool allowed = check_access(call, job, rules, problem);
+        bool good = allowed && check_fit(cluster, request, *partition, problem) &&
+                    check_limits(cluster, request, rules, problem);
+        if (!good && cluster->conf.settings.enforce_partition_limits == ENFORCE_ALL) {
+            return false;
+        }
+        if (allowed) {
+            arrput(open, rules->name);
+        }
+        usable |= good;
+    }
+    if (usable) {
+        problem_clear(problem);
+        free(request->partition);
+        request->partition = texts_join(open, ",");
+    }
+    return usable;
+}

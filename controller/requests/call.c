@@ -1,0 +1,21 @@
+#include "controller/requests/call.h"
+
+bool call_is_by_admin(const call_t *call) {
+    return call->sender->role == ROLE_ADMIN;
+}
+
+bool call_may_manage(const call_t *call, const job_t *job) {
+    return call_is_by_admin(call) || (call->sender->role == ROLE_USER && call->sender->uid == job->uid);
+}
+
+bool call_sees_partition(const call_t *call, const partition_t *partition) {
+    return !partition->hidden && partition_allows(call->cluster, partition, call->sender->uid, call->sender->gid);
+}
+
+selection_t *selection_of_rows(const record_type_t *listing, char *const *fields) {
+    AUTO_TEXTS char **paths = NULL;
+    EACH(field, fields) {
+        arrput(paths, text_format("rows.%s", *field));
+    }
+    return paths ? selection_new(listing, paths) : NULL;
+}

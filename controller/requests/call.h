@@ -1,0 +1,31 @@
+// One request, while it is being handled.
+#pragma once
+
+#include "common/protocol/verbs.h"
+#include "controller/sched/scheduler.h"
+
+typedef struct {
+    cluster_t *cluster;
+    scheduler_t *scheduler;
+    const sender_t *sender;
+    problem_t *problem;
+    bytes_t *pages; // a listing's, packed; if there are none, the handler's reply is the one page
+} call_t;
+
+bool call_is_by_admin(const call_t *call);
+bool call_may_manage(const call_t *call, const job_t *job);
+
+// Whether Hidden or AllowGroups keeps the partition out of the sender's sight.
+bool call_sees_partition(const call_t *call, const partition_t *partition);
+
+// The selection for a listing whose `rows` are to carry these fields; NULL, for all, if there are none.
+selection_t *selection_of_rows(const record_type_t *listing, char *const *fields);
+
+// A handler returns false to refuse the request with call->problem. It checks first, and never undoes a change.
+#define DECLARE_HANDLER(name, text, request_record, reply_record, changes) \
+    bool handle_##name(call_t *call, const request_record##_t *request, reply_record##_t *reply);
+VERBS(DECLARE_HANDLER)
+
+// Notices from agents, which are not answered as requests are.
+void handle_node_register(cluster_t *cluster, const char *name, const registration_t *registration);
+void handle_node_report(cluster_t *cluster, const char *name, const report_t *report);

@@ -1,0 +1,151 @@
+#include "controller/requests/core.h"
+
+#include "common/limits.h"
+#include "controller/requests/call.h"
+#include "controller/state/node_service.h"
+
+#define DEFINE_UNTYPED(name, ...)                                                \
+    static bool untyped_##name(call_t *call, const void *request, void *reply) { \
+        return handle_##name(call, request, reply);                              \
+    }
+VERBS(DEFINE_UNTYPED)
+
+typedef struct {
+    const verb_t *verb;
+    bool (*handle)(call_t *call, const void *request, void *reply);
+    role_t least_role;
+} route_t;
+
+// clang-format off
+#define ROUTE(name, least_role) {&verb_##name, untyped_##name, least_role}
+static const route_t routes[] = {
+    ROUTE(cluster_info,          ROLE_READER),
+    ROUTE(cluster_configuration, ROLE_READER),
+    ROUTE(cluster_reconfigure,   ROLE_ADMIN),
+    ROUTE(event_replay,          ROLE_READER),
+    ROUTE(job_submit,            ROLE_USER),
+    ROUTE(job_list,              ROLE_READER),
+    ROUTE(job_script,            ROLE_USER),
+    ROUTE(job_cancel,            ROLE_USER),
+    ROUTE(job_update,            ROLE_USER),
+    ROUTE(job_hold,              ROLE_USER),
+    ROUTE(job_release,           ROLE_USER),
+    ROUTE(job_requeue,           ROLE_USER),
+    ROUTE(job_suspend,           ROLE_USER), // refused job by job, as in Slurm
+    ROUTE(job_resume,            ROLE_USER),
+    ROUTE(job_top,               ROLE_USER),
+    ROUTE(job_notify,            ROLE_USER),
+    ROUTE(node_list,             ROLE_READER),
+    ROUTE(node_update,           ROLE_ADMIN),
+    ROUTE(node_delete,           ROLE_ADMIN),
+    ROUTE(partition_list,        ROLE_READER),
+    ROUTE(partition_create,      ROLE_ADMIN),
+    ROUTE(partition_update,      ROLE_ADMIN),
+    ROUTE(partition_delete,      ROLE_ADMIN),
+};
+// clang-format on
+
+static const route_t *find_route(const char *name) {
+    for (size_t row = 0; row < COUNT_OF(routes); row++) {
+        if (text_equal(routes[row].verb->name, name)) {
+            return &routes[row];
+        }
+    }
+    return NULL;
+}
+
+const verb_t *core_find_verb(const char *name) {
+    const route_t *route = find_route(name);
+    return route ? route->verb : NULL;
+}
+
+core_t *core_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_t now_ms) {
+    core_t *core = NEW(core_t);
+    core->cluster = core->scheduler.cluster = cluster_new(world, snapshot, conf, now_ms);
+    return core;
+}
+
+void core_destroy(core_t **core) {
+    if (*core) {
+        scheduler_clear(&(*core)->scheduler);
+        cluster_destroy(&(*core)->cluster);
+        free(TAKE(*core));
+    }
+}
+
+void answer_clear(answer_t *answer) {
+    problem_clear(&answer->problem);
+    EACH(page, answer->pages) {
+        bytes_free(page);
+    }
+    arrfree(answer->pages);
+}
+
+void core_wake(core_t *core, int64_t now_ms) {
+    core->cluster->now_ms = now_ms;
+    scheduler_settle(&core->scheduler);
+}
+
+int64_t core_next_alarm_ms(core_t *core) {
+    return job_table_next_alarm_ms(&core->cluster->jobs);
+}
+
+void core_tick(core_t *core, int64_t now_ms) {
+    core_wake(core, now_ms);
+    nodes_count_second(core->cluster);
+    scheduler_settle(&core->scheduler);
+}
+
+static bool check_role(const route_t *route, const sender_t *sender, problem_t *problem) {
+    if (sender->role == ROLE_READER && route->least_role != ROLE_READER) {
+        return refuse_with_detail(problem, PROBLEM_DENIED, "%s may only read",
+                                  sender->uid == NO_UID ? "a monitor's key" : "root on this host");
+    }
+    return (sender->role >= route->least_role && sender->role <= ROLE_ADMIN) ||
+           refuse_with_hint(problem, PROBLEM_WRONG_USER, "only an administrator may do that");
+}
+
+static bool read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem) {
+    AUTO_FREE char *error = NULL;
+    return record_unpack_bounded(verb->request(), body, MAX_REQUEST_ITEMS, request, &error) ||
+           refuse_with_detail(problem, PROBLEM_BAD_MESSAGE, "%s", error);
+}
+
+answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {
+    core_wake(core, now_ms);
+    const route_t *route = find_route(verb->name);
+    answer_t answer = {0};
+    call_t call = {
+        .cluster = core->cluster, .scheduler = &core->scheduler, .sender = sender, .problem = &answer.problem};
+    AUTO_FREE void *request = memory_allocate(verb->request()->size);
+    AUTO_FREE void *reply = memory_allocate(verb->reply()->size);
+    if (check_role(route, sender, call.problem) && read_request(verb, body, request, call.problem) &&
+        route->handle(&call, request, reply)) {
+        answer.pages = call.pages;
+        if (!answer.pages) {
+            arrput(answer.pages, record_pack(verb->reply(), reply));
+        }
+    }
+    record_clear(verb->request(), request);
+    record_clear(verb->reply(), reply);
+    scheduler_settle(&core->scheduler);
+    return answer;
+}
+
+bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const char *verb, bytes_t body, char **error) {
+    if (sender->role != ROLE_NODE || text_is_empty(sender->node)) {
+        return fail(error, "only agents send notices");
+    }
+    core_wake(core, now_ms);
+    AUTO_RECORD(registration) registration = {0};
+    AUTO_RECORD(report) report = {0};
+    if (text_equal(verb, VERB_NODE_REPORT) && record_unpack(report_type(), body, &report, error)) {
+        handle_node_report(core->cluster, sender->node, &report);
+    } else if (text_equal(verb, VERB_NODE_REGISTER) && record_unpack(registration_type(), body, &registration, error)) {
+        handle_node_register(core->cluster, sender->node, &registration);
+    } else {
+        return *error ? false : fail(error, "there is no notice %s", text_or(verb, ""));
+    }
+    scheduler_settle(&core->scheduler);
+    return true;
+}

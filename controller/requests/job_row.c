@@ -1,0 +1,78 @@
+#include "controller/requests/job_row.h"
+
+#include "controller/sched/reason.h"
+#include "controller/state/dependency_text.h"
+#include "controller/state/file_pattern.h"
+
+static void add_request(const cluster_t *cluster, job_row_t *row) {
+    const job_t *job = &row->job;
+    row->partition = text_copy(text_or(job->partition, job->request.partition));
+    AUTO_TEXTS char **names = text_split(row->partition, ",");
+    const partition_entry_t *partition = names ? partition_find(cluster, names[0]) : NULL;
+    demand_t demand = demand_of(cluster, &job->request, partition ? &partition->story.current : NULL);
+    row->node_count = demand.min_nodes;
+    row->cpu_count = demand_cpu_count(&demand);
+    row->task_count = demand_task_count(&demand);
+    row->total_memory_mb = demand_memory_mb(&demand);
+    row->min_cpus_per_node = demand.min_cpus_per_node;
+    row->memory_mb = demand.memory_mb;
+    row->memory_per_cpu_mb = demand.memory_per_cpu_mb;
+    row->exclusive = demand.exclusive;
+}
+
+static void add_allocation(job_row_t *row) {
+    const job_t *job = &row->job;
+    row->node_list = job_node_list(job, row->state == JOB_COMPLETING);
+    row->batch_host = text_copy(job->shares[0].node);
+    row->node_count = arrlen(job->shares);
+    row->cpu_count = row->task_count = row->total_memory_mb = 0;
+    EACH(share, job->shares) {
+        row->cpu_count += arrlen(share->cpus);
+        row->task_count += share->tasks;
+        row->total_memory_mb += share->memory_mb;
+    }
+}
+
+static void add_times(job_row_t *row, int64_t now_ms) {
+    const job_t *job = &row->job;
+    int64_t begin_ms =
+        job->state == JOB_PENDING && job->request.begin_time_ms > now_ms ? job->request.begin_time_ms : 0;
+    row->run_time_s = job_run_time_ms(job, now_ms) / MS_PER_S;
+    row->eligible_time_ms = begin_ms ? begin_ms : job->eligible_time_ms;
+    row->start_time_ms = job->start_time_ms ? job->start_time_ms : begin_ms;
+    row->end_time_ms = job->end_time_ms;
+    if (!job->end_time_ms && job->start_time_ms) {
+        row->end_time_ms = job_limit_time_ms(job, now_ms);
+    } else if (!job->end_time_ms && begin_ms && job->request.time_limit_minutes != UNLIMITED) {
+        row->end_time_ms = begin_ms + job->request.time_limit_minutes * MS_PER_MINUTE;
+    }
+}
+
+job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_paths) {
+    const cluster_t *cluster = scheduler->cluster;
+    const job_t *job = &match->job->record;
+    job_row_t row = {
+        .job = *job,
+        .state = job_shown_state(job),
+        .reason = job_reason(scheduler, match->job),
+        .priority = job_priority(cluster, job),
+        .dependency = dependencies_format(job),
+    };
+    row.job.array.tasks = match->tasks.runs ? index_set_format(&match->tasks) : text_copy(job->array.tasks);
+    add_request(cluster, &row);
+    if (job->shares) {
+        add_allocation(&row);
+    }
+    add_times(&row, cluster->now_ms);
+    if (with_paths) {
+        row.input_path = job_input_path(&row.job);
+        row.output_path = job_output_path(&row.job);
+        row.error_path = job_error_path(&row.job);
+    }
+    return row;
+}
+
+void job_row_release(job_row_t *row) {
+    row->job = (job_t){.array.tasks = row->job.array.tasks};
+    job_row_clear(row);
+}

@@ -1,0 +1,54 @@
+// job.list
+#include <string.h>
+
+#include "common/limits.h"
+#include "controller/requests/job_row.h"
+
+// Roughly what the parts of a row that can be large take, so that no page outgrows a frame.
+static size_t bulk_of(const job_t *job) {
+    const job_request_t *request = &job->request;
+    size_t bytes = strlen(text_or(request->required_nodes, "")) + strlen(text_or(request->excluded_nodes, "")) +
+                   strlen(text_or(request->dependency, "")) + strlen(text_or(job->array.tasks, "")) +
+                   arrlenu(job->dependencies) * sizeof *job->dependencies;
+    EACH(argument, request->arguments) {
+        bytes += strlen(*argument) + sizeof *argument;
+    }
+    EACH(share, job->shares) {
+        bytes += sizeof *share + arrlenu(share->cpus) * sizeof *share->cpus;
+    }
+    return bytes;
+}
+
+static void turn_page(call_t *call, job_listing_t *listing, const selection_t *selection) {
+    arrput(call->pages, record_pack_selected(job_listing_type(), listing, selection));
+    EACH(row, listing->rows) {
+        job_row_release(row);
+    }
+    arrfree(listing->rows);
+}
+
+bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *reply) {
+    AUTO_MATCHES found = {0};
+    if (!matches_find(call, &request->filter, false, &found)) {
+        return false;
+    }
+    if (request->must_exist && request->filter.ids && arrlen(found.unknown_ids) == arrlen(request->filter.ids)) {
+        return refuse(call->problem, PROBLEM_INVALID_JOB);
+    }
+    AUTO(selection_destroy) selection_t *selection = selection_of_rows(job_listing_type(), request->fields);
+    bool with_paths = !request->fields || texts_contain(request->fields, "input_path") ||
+                      texts_contain(request->fields, "output_path") || texts_contain(request->fields, "error_path");
+    size_t page_bytes = 0;
+    EACH(match, found.matches) {
+        arrput(reply->rows, job_row_of(call->scheduler, match, with_paths));
+        page_bytes += bulk_of(&match->job->record);
+        if (arrlen(reply->rows) == ROWS_PER_PAGE || page_bytes > PAGE_BYTES) {
+            turn_page(call, reply, selection);
+            page_bytes = 0;
+        }
+    }
+    if (reply->rows) {
+        turn_page(call, reply, selection);
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+// partition.list
+#include "controller/requests/call.h"
+
+bool handle_partition_list(call_t *call, const nothing_t *request, partition_listing_t *reply) {
+    EACH_PARTITION(partition, call->cluster) {
+        partition_row_t row = {
+            .partition = partition_copy(&partition->story.current),
+            .node_list = nodes_fold(partition->nodes),
+            .node_count = arrlen(partition->nodes),
+            .visible = call_sees_partition(call, &partition->story.current),
+        };
+        EACH(node, partition->nodes) {
+            row.cpu_count += (*node)->record.spec.hardware.cpus;
+            row.memory_mb += (*node)->record.spec.hardware.memory_mb;
+        }
+        arrput(reply->rows, row);
+    }
+    return true;
+}

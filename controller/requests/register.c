@@ -1,0 +1,168 @@
+// node.register: an agent says what it holds, and the controller makes that agree with what its jobs want there.
+#include <inttypes.h>
+
+#include "common/limits.h"
+#include "controller/requests/report.h"
+#include "controller/state/lifecycle.h"
+#include "controller/state/node_service.h"
+#include "controller/state/orders.h"
+
+enum { KERNELS_MEMORY_PERCENT = 5 }; // of what is installed, which a site may well have written as RealMemory
+
+static bool is_plausible(const hardware_t *hardware) {
+    const int64_t counts[] = {hardware->cpus, hardware->boards, hardware->sockets, hardware->cores_per_socket,
+                              hardware->threads_per_core};
+    for (size_t index = 0; index < COUNT_OF(counts); index++) {
+        if (counts[index] < 1 || counts[index] > MAX_NODE_CPUS) {
+            return false;
+        }
+    }
+    return hardware->memory_mb >= 1 && hardware->memory_mb <= MAX_MEMORY_MB;
+}
+
+// A node that slurm.conf does not name is what its agent says that it is.
+static node_entry_t *admit(cluster_t *cluster, const char *name, const registration_t *registration, char **refusal) {
+    node_entry_t *node = node_table_find(&cluster->nodes, name);
+    if (node && (!node->record.joined || registration->leaving)) {
+        return node;
+    }
+    if (registration->agent.pretend || registration->leaving) {
+        *refusal = text_format("%s does not name a node %s", cluster->conf.path, name);
+    } else if (!is_plausible(&registration->hardware)) {
+        *refusal = text_copy("the hardware that the agent found makes no sense");
+    } else if (!node && arrlen(cluster->nodes.all) >= MAX_NODES) {
+        *refusal = text_format("a cluster has at most %d nodes", MAX_NODES);
+    }
+    if (*refusal) {
+        return NULL;
+    }
+    const node_spec_t *usual = &cluster->conf.node_defaults;
+    node_spec_t spec = {
+        .name = (char *)name,
+        .hardware = registration->hardware,
+        .reserved_memory_mb = MIN(usual->reserved_memory_mb, registration->hardware.memory_mb / 2),
+        .weight = MAX(usual->weight, 1),
+        .features = registration->features ? registration->features : usual->features,
+    };
+    if (!node || !record_equal(node_spec_type(), &node->record.spec, &spec)) {
+        node = node_describe(cluster, &spec, true);
+        cluster_layout_changed(cluster);
+    }
+    return node;
+}
+
+static char *shortfall(const hardware_t *claimed, const hardware_t *found) {
+    if (found->cpus < claimed->cpus) {
+        return text_format("Low CPUs: found %" PRId64 ", slurm.conf says %" PRId64, found->cpus, claimed->cpus);
+    }
+    if (found->memory_mb < claimed->memory_mb - claimed->memory_mb * KERNELS_MEMORY_PERCENT / 100) {
+        return text_format("Low RealMemory: found %" PRId64 ", slurm.conf says %" PRId64, found->memory_mb,
+                           claimed->memory_mb);
+    }
+    return NULL;
+}
+
+static void judge_node(cluster_t *cluster, node_entry_t *node, const registration_t *registration) {
+    const settings_t *settings = &cluster->conf.settings;
+    node_t *record = &node->record;
+    AUTO_RECORD(node) before = node_copy(record);
+    record_assign(agent_info_type(), &record->agent, &registration->agent);
+    if (record->unheard && settings->return_to_service > 0) {
+        record->down = record->unheard = false;
+        node_tidy_reason(node);
+    }
+    bool trusted = registration->agent.pretend || settings->trust_hardware;
+    AUTO_FREE char *lack = trusted ? NULL : shortfall(&record->spec.hardware, &registration->hardware);
+    if (record->short_of_hardware && !text_equal(lack, record->reason)) {
+        record->drain = record->short_of_hardware = false;
+        node_tidy_reason(node);
+    }
+    if (lack && !record->drain) {
+        record->short_of_hardware = true;
+        node_drain_for(cluster, node, lack);
+    }
+    if (!record_equal(node_type(), &before, record)) {
+        node_announce(cluster, node);
+    }
+}
+
+static bool is_listed(const step_id_t *steps, step_id_t wanted) {
+    EACH(step, steps) {
+        if (step_ids_equal(*step, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Orders about a running step may have been lost.
+static void repeat_orders(cluster_t *cluster, const job_t *job, const step_t *step) {
+    if (step->number != STEP_BATCH) {
+        return;
+    }
+    if (job->stopped_by != STOP_NONE) {
+        order_step(cluster, job, step, (order_t){.kind = ORDER_STOP, .cause = job->stopped_by});
+    } else if (job->suspend_time_ms) {
+        order_run_state(cluster, job);
+    }
+}
+
+static step_id_t *wanted_steps(cluster_t *cluster, const node_entry_t *node) {
+    step_id_t *wanted = NULL;
+    EACH(claim, node->ledger.claims) {
+        job_entry_t *job = job_table_find(&cluster->jobs, claim->job_id);
+        job_table_touch(&cluster->jobs, job); // its time limit was not enforced while the node was away
+        EACH(step, job->record.steps) {
+            if (text_equal(step->node, node_name(node))) {
+                arrput(wanted, step_id_of(&job->record, step));
+            }
+        }
+    }
+    return wanted;
+}
+
+// A step that the agent does not hold never reached it, unless the node may have forgotten: then it may have run.
+static void reconcile(cluster_t *cluster, node_entry_t *node, const registration_t *registration) {
+    job_entry_t *job = NULL;
+    EACH(id, registration->running) {
+        if (!find_wanted_step(cluster, node, *id, &job)) {
+            order_stray_killed(cluster, node, *id);
+        }
+    }
+    AUTO_ARRAY step_id_t *wanted = wanted_steps(cluster, node);
+    take_results(cluster, node, registration->ended);
+    EACH(id, wanted) {
+        step_t *step = find_wanted_step(cluster, node, *id, &job);
+        if (!step) {
+            continue;
+        }
+        if (is_listed(registration->running, *id)) {
+            repeat_orders(cluster, &job->record, step);
+        } else if (text_is_empty(step->incarnation) || text_equal(step->incarnation, registration->incarnation)) {
+            job_step_missed(cluster, job, step);
+        } else {
+            job_step_ended(cluster, job, step, &(step_result_t){.stopped_by = STOP_NODE_FAILURE});
+        }
+    }
+}
+
+void handle_node_register(cluster_t *cluster, const char *name, const registration_t *registration) {
+    AUTO_FREE char *refusal = NULL;
+    node_entry_t *node = text_is_empty(registration->session) ? NULL : admit(cluster, name, registration, &refusal);
+    if (!node) {
+        order_t order = {.kind = ORDER_REFUSE, .session = registration->session, .number = 1, .text = refusal};
+        cluster->world.send_order(cluster->world.context, name, &order, 0);
+        return;
+    }
+    text_set(&node->session, registration->session);
+    text_set(&node->incarnation, registration->incarnation);
+    arrfree(node->strays);
+    node->last_order = node->silent_s = 0;
+    node->leaving = registration->leaving;
+    cluster->availability_changes++;
+    order_send(cluster, node, (order_t){.kind = ORDER_WELCOME, .settings = cluster->conf.settings.node});
+    if (!registration->leaving) {
+        judge_node(cluster, node, registration);
+    }
+    reconcile(cluster, node, registration);
+}

@@ -1,0 +1,53 @@
+// node.report
+#include "controller/requests/report.h"
+
+#include "controller/state/lifecycle.h"
+#include "controller/state/orders.h"
+
+step_t *find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id, job_entry_t **job) {
+    *job = job_table_find(&cluster->jobs, id.job_id);
+    return *job && (*job)->record.restarts == id.attempt ? job_find_step(&(*job)->record, id.number, node_name(node))
+                                                         : NULL;
+}
+
+static void forget_stray(cluster_t *cluster, node_entry_t *node, step_id_t id) {
+    for (ptrdiff_t index = arrlen(node->strays) - 1; index >= 0; index--) {
+        if (step_ids_equal(node->strays[index], id)) {
+            arrdelswap(node->strays, index);
+            cluster->availability_changes++;
+        }
+    }
+}
+
+void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results) {
+    AUTO_ARRAY step_id_t *taken = NULL;
+    EACH(result, results) {
+        job_entry_t *job = NULL;
+        step_t *step = find_wanted_step(cluster, node, result->step, &job);
+        if (step) {
+            job_step_ended(cluster, job, step, result);
+        } else {
+            forget_stray(cluster, node, result->step);
+        }
+        arrput(taken, result->step);
+    }
+    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .forget = taken});
+}
+
+void handle_node_report(cluster_t *cluster, const char *name, const report_t *report) {
+    node_entry_t *node = node_table_find(&cluster->nodes, name);
+    if (!node || !node->session || !text_equal(node->session, report->session)) {
+        order_t order = {.kind = ORDER_REGISTER, .session = report->session};
+        cluster->world.send_order(cluster->world.context, name, &order, 0);
+        return;
+    }
+    bool was_responding = node_is_responding(node);
+    node->silent_s = 0;
+    node->leaving |= report->leaving;
+    cluster->availability_changes += node_is_responding(node) != was_responding;
+    if (report->periodic) {
+        node->load_hundredths = report->load_hundredths;
+        node->free_memory_mb = report->free_memory_mb;
+    }
+    take_results(cluster, node, report->ended);
+}

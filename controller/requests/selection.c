@@ -1,0 +1,246 @@
+#include "controller/requests/selection.h"
+
+#include <string.h>
+
+#include "common/limits.h"
+#include "common/notation/hostlist.h"
+#include "controller/state/arrays.h"
+
+// A filter, made quick to test.
+typedef struct {
+    const job_filter_t *filter;
+    unsigned states; // a bit for each
+    char **nodes;    // sorted
+} criteria_t;
+
+static void criteria_clear(criteria_t *criteria) {
+    texts_free(&criteria->nodes);
+}
+
+static bool prepare(call_t *call, criteria_t *criteria, bool any_state) {
+    const job_filter_t *filter = criteria->filter;
+    for (job_state_t state = 0; state < job_state_enumeration()->count; state++) {
+        bool wanted = any_state || (!filter->states && !job_state_is_final(state));
+        criteria->states |= (wanted || texts_contain(filter->states, job_state_name(state))) << state;
+    }
+    AUTO_FREE char *error = NULL;
+    if (!text_is_empty(filter->nodes) && !hostlist_expand(filter->nodes, &criteria->nodes, &error)) {
+        return refuse_with_hint(call->problem, PROBLEM_INVALID_NODE, "%s", error);
+    }
+    hostlist_sort(criteria->nodes);
+    return true;
+}
+
+static bool is_among(char *const *wanted, const char *text) {
+    return !wanted || texts_contain(wanted, text);
+}
+
+static bool has_owner(const int64_t *uids, const job_t *job) {
+    EACH(uid, uids) {
+        if (*uid == job->uid) {
+            return true;
+        }
+    }
+    return !uids;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return hostlist_compare_names(*(char *const *)a, *(char *const *)b);
+}
+
+static bool has_node(char *const *nodes, const job_t *job) {
+    EACH(share, job->shares) {
+        if (nodes && bsearch(&share->node, nodes, arrlenu(nodes), sizeof *nodes, compare_names)) {
+            return true;
+        }
+    }
+    return !nodes;
+}
+
+static bool has_partition(const call_t *call, const job_filter_t *filter, const job_t *job) {
+    bool hides = filter->skip_hidden && !call_may_manage(call, job);
+    if (!filter->partitions && !hides) {
+        return true;
+    }
+    AUTO_TEXTS char **names = text_split(text_or(job->partition, job->request.partition), ",");
+    EACH(name, names) {
+        const partition_entry_t *partition = partition_find(call->cluster, *name);
+        if (is_among(filter->partitions, *name) &&
+            (!hides || !partition || call_sees_partition(call, &partition->story.current))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
+    const job_filter_t *filter = criteria->filter;
+    const job_request_t *request = &job->request;
+    return (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
+           is_among(filter->names, request->name) && is_among(filter->accounts, request->account) &&
+           is_among(filter->qos, request->qos) && is_among(filter->wckeys, request->wckey) &&
+           has_node(criteria->nodes, job) && has_partition(call, filter, job);
+}
+
+static void add_tasks(const array_t *array, const index_set_t *wanted, match_t **matches) {
+    AUTO_ARRAY job_entry_t **records = NULL;
+    job_entry_t *single =
+        index_set_count(wanted) == 1 ? array_find_task((array_t *)array, wanted->runs[0].first) : NULL;
+    if (single) {
+        arrput(records, single);
+    } else {
+        records = array_records(array);
+    }
+    EACH(job, records) {
+        AUTO_INDEX_SET tasks = index_set_of((*job)->record.array.tasks);
+        match_t match = {.job = *job, .tasks = index_set_take(&tasks, wanted), .named = single};
+        if (match.tasks.runs) {
+            arrput(*matches, match);
+        }
+    }
+}
+
+// Adds what one id names. An id that is malformed names nothing.
+static void add_named(job_table_t *jobs, const char *text, match_t **matches) {
+    const char *underscore = strchrnul(text, '_');
+    AUTO_FREE char *number = text_copy_part(text, underscore - text);
+    AUTO_FREE char *error = NULL;
+    AUTO_INDEX_SET wanted = {0};
+    int64_t id = 0;
+    if (!text_to_integer(number, 1, INT64_MAX, &id)) {
+        return;
+    }
+    const array_t *array = job_table_find_array(jobs, id);
+    job_entry_t *job = job_table_find(jobs, id);
+    if (array && (!*underscore || text_equal(underscore, "_*"))) {
+        AUTO_ARRAY job_entry_t **records = array_records(array);
+        EACH(record, records) {
+            arrput(*matches, (match_t){.job = *record});
+        }
+    } else if (array) {
+        AUTO_FREE char *indices =
+            text_copy_part(underscore + 1, strcspn(underscore + 1, "%]")); // as squeue prints them
+        if (index_set_parse(indices + (*indices == '['), &wanted, NULL, &error)) {
+            add_tasks(array, &wanted, matches);
+        }
+    } else if (job && !*underscore) {
+        arrput(*matches, ((match_t){.job = job, .named = true}));
+    }
+}
+
+static int compare_matches(const void *a, const void *b) {
+    return COMPARE(((const match_t *)a)->job->record.id, ((const match_t *)b)->job->record.id);
+}
+
+// Folds the matches of one record, from `first` up to `end`, into one.
+static match_t merge(match_t *first, const match_t *end) {
+    match_t merged = {.job = first->job};
+    AUTO_TEXTS char **parts = NULL;
+    bool whole = false;
+    for (match_t *match = first; match < end; match++) {
+        merged.named |= match->named;
+        whole |= !match->tasks.runs;
+        arrput(parts, index_set_format(&match->tasks));
+        index_set_clear(&match->tasks);
+    }
+    AUTO_FREE char *tasks = texts_join(parts, ",");
+    merged.tasks = index_set_of(whole ? NULL : tasks);
+    return merged;
+}
+
+static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *found) {
+    AUTO_ARRAY match_t *named = NULL;
+    EACH(id, criteria->filter->ids) {
+        ptrdiff_t before = arrlen(named);
+        add_named(&call->cluster->jobs, *id, &named);
+        if (arrlen(named) == before) {
+            arrput(found->unknown_ids, text_copy(*id));
+        }
+    }
+    array_sort(named, compare_matches);
+    for (match_t *first = named, *end = named; named && first < named + arrlen(named); first = end) {
+        while (end < named + arrlen(named) && end->job == first->job) {
+            end++;
+        }
+        match_t match = end - first == 1 ? *first : merge(first, end);
+        if (meets(call, criteria, &match.job->record)) {
+            arrput(found->matches, match);
+        } else {
+            index_set_clear(&match.tasks);
+        }
+    }
+}
+
+bool matches_find(call_t *call, const job_filter_t *filter, bool ids_find_any_state, matches_t *found) {
+    AUTO(criteria_clear) criteria_t criteria = {.filter = filter};
+    if (!prepare(call, &criteria, filter->any_state || (ids_find_any_state && filter->ids && !filter->states))) {
+        return false;
+    }
+    if (filter->ids) {
+        find_by_ids(call, &criteria, found);
+        return true;
+    }
+    EACH_JOB(job, &call->cluster->jobs) {
+        if (meets(call, &criteria, &job->record)) {
+            arrput(found->matches, (match_t){.job = job});
+        }
+    }
+    return true;
+}
+
+void matches_clear(matches_t *found) {
+    EACH(match, found->matches) {
+        index_set_clear(&match->tasks);
+    }
+    arrfree(found->matches);
+    texts_free(&found->unknown_ids);
+}
+
+static char *name_of(const match_t *match) {
+    AUTO_FREE char *tasks = match->tasks.runs ? index_set_format(&match->tasks) : NULL;
+    job_t narrowed = match->job->record;
+    narrowed.array.tasks = tasks ? tasks : narrowed.array.tasks;
+    return job_name_for_commands(&narrowed);
+}
+
+static bool names_something(const job_filter_t *filter) {
+    return filter->ids || filter->uids || filter->names || filter->partitions || filter->accounts || filter->qos ||
+           filter->wckeys || filter->states || !text_is_empty(filter->nodes);
+}
+
+// Whether the refusal is only that a task has finished before the rest of its array.
+static bool goes_without_saying(const match_t *match) {
+    return !match->named && job_is_finished(&match->job->record) && match->job->array &&
+           tally_unfinished(&match->job->array->tally) > 0;
+}
+
+bool act_on_jobs(call_t *call, const job_filter_t *filter, const action_t *action, const void *request,
+                 job_outcome_t *outcome) {
+    if (!names_something(filter)) {
+        return refuse_with_detail(call->problem, PROBLEM_INVALID_JOB, "the filter names no job");
+    }
+    AUTO_MATCHES found = {0};
+    if (!matches_find(call, filter, true, &found)) {
+        return false;
+    }
+    EACH(id, found.unknown_ids) {
+        arrput(outcome->refusals, (job_refusal_t){.job = text_copy(*id)});
+        problem_set(&arrlast(outcome->refusals).problem, PROBLEM_INVALID_JOB, NULL, NULL);
+    }
+    AUTO_ARRAY const match_t **accepted = NULL; // all are judged before any is changed
+    EACH(match, found.matches) {
+        AUTO_RECORD(problem) problem = {0};
+        if (call_may_manage(call, &match->job->record) ? action->check(call, match->job, request, &problem)
+                                                       : refuse(&problem, action->refusal_to_others)) {
+            arrput(accepted, match);
+        } else if (!goes_without_saying(match) && arrlen(outcome->refusals) < MAX_LISTED_REFUSALS) {
+            arrput(outcome->refusals, ((job_refusal_t){.job = name_of(match), .problem = TAKE(problem)}));
+        }
+    }
+    EACH(match, accepted) {
+        job_entry_t *job = (*match)->job;
+        action->apply(call, (*match)->tasks.runs ? array_split(call->cluster, job, &(*match)->tasks) : job, request);
+    }
+    outcome->done += arrlen(accepted);
+    return true;
+}

@@ -1,0 +1,151 @@
+#include "controller/sched/queue.h"
+
+#include <sodium/utils.h>
+
+#include "controller/state/lifecycle.h"
+#include "controller/state/review.h"
+
+static int compare_tickets(const ticket_t *a, const ticket_t *b) {
+    int order = rank_compare(&a->rank, &b->rank);
+    return order ? order : COMPARE(a->job->record.id, b->job->record.id);
+}
+
+static int compare_lines(const line_t *a, const line_t *b) {
+    int order = rank_compare(&a->rank, &b->rank);
+    return order ? order : COMPARE(a->serial, b->serial);
+}
+
+DEFINE_TREE(tickets, ticket, link, compare_tickets)
+DEFINE_TREE(lines, line, link, compare_lines)
+
+ticket_t *line_head(line_t *line) {
+    return RB_MIN(tickets, &line->tickets);
+}
+
+line_t *queue_line_from(queue_t *queue, const rank_t *rank) {
+    return rank ? RB_NFIND(lines, &queue->lines, &(line_t){.rank = *rank}) : RB_MIN(lines, &queue->lines);
+}
+
+line_t *queue_line_after(line_t *line) {
+    return RB_NEXT(lines, NULL, line);
+}
+
+static char *key_of(const demand_t *demand) {
+    AUTO(bytes_free) bytes_t packed = record_pack(demand_type(), demand);
+    size_t size = 2 * packed.size + 1;
+    return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
+}
+
+static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition) {
+    demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
+    AUTO_FREE char *key = key_of(&demand);
+    line_t *line = shget(queue->by_demand, key);
+    if (!line) {
+        line = NEW(line_t);
+        *line = (line_t){
+            .key = TAKE(key),
+            .serial = ++queue->next_serial,
+            .demand = demand_copy(&demand),
+            .partition = partition,
+            .candidates = candidates_find(cluster, &demand, partition),
+            .judged_at = cluster->availability_changes - 1,
+        };
+        shput(queue->by_demand, line->key, line);
+    }
+    return line;
+}
+
+// Moves a line whose head has changed to its new place, or frees it if it is empty. It must be out of the tree.
+static void refile(queue_t *queue, line_t *line) {
+    queue->heads_changed = true;
+    const ticket_t *head = line_head(line);
+    if (head) {
+        line->rank = head->rank;
+        RB_INSERT(lines, &queue->lines, line);
+        return;
+    }
+    (void)shdel(queue->by_demand, line->key);
+    demand_clear(&line->demand);
+    candidates_clear(&line->candidates);
+    free(line->key);
+    free(line);
+}
+
+static void add_ticket(queue_t *queue, ticket_t *ticket) {
+    line_t *line = ticket->line;
+    const ticket_t *old_head = line_head(line);
+    RB_INSERT(tickets, &line->tickets, ticket);
+    arrput(ticket->job->tickets, ticket);
+    if (line_head(line) == ticket) {
+        if (old_head) {
+            RB_REMOVE(lines, &queue->lines, line);
+        }
+        refile(queue, line);
+    }
+}
+
+static void remove_ticket(queue_t *queue, ticket_t *ticket) {
+    line_t *line = ticket->line;
+    bool was_head = line_head(line) == ticket;
+    RB_REMOVE(tickets, &line->tickets, ticket);
+    free(ticket);
+    if (was_head) {
+        RB_REMOVE(lines, &queue->lines, line);
+        refile(queue, line);
+    }
+}
+
+void queue_unseat(queue_t *queue, job_entry_t *job) {
+    EACH(ticket, job->tickets) {
+        remove_ticket(queue, *ticket);
+    }
+    arrfree(job->tickets);
+}
+
+const char *partition_objection(const cluster_t *cluster, const job_request_t *request, const partition_t *partition) {
+    static const char *const objections[] = {
+        [WITHIN_LIMITS] = NULL,
+        [LIMIT_NODES] = "PartitionNodeLimit",
+        [LIMIT_TIME] = "PartitionTimeLimit",
+        [LIMIT_MEMORY] = "MaxMemPerLimit",
+    };
+    if (partition->state == PARTITION_DOWN || partition->state == PARTITION_INACTIVE) {
+        return partition->state == PARTITION_DOWN ? "PartitionDown" : "PartitionInactive";
+    }
+    return objections[demand_check_limits(cluster, request, partition)];
+}
+
+void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
+    const job_t *record = &job->record;
+    queue_unseat(queue, job);
+    if (job->phase != PHASE_WAITING || !job_is_eligible(record, cluster->now_ms) || job_is_throttled(job)) {
+        return;
+    }
+    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record->request);
+    EACH(partition, partitions) {
+        const partition_t *rules = &(*partition)->story.current;
+        if (!partition_objection(cluster, &record->request, rules)) {
+            ticket_t *ticket = NEW(ticket_t);
+            ticket->job = job;
+            ticket->line = line_for(queue, cluster, record, *partition);
+            ticket->rank =
+                (rank_t){rules->priority_tier, job_priority(cluster, record), job_family_id(record), job->first_task};
+            add_ticket(queue, ticket);
+        }
+    }
+}
+
+void queue_clear(queue_t *queue) {
+    for (line_t *line; (line = queue_line_from(queue, NULL));) {
+        queue_unseat(queue, line_head(line)->job);
+    }
+    shfree(queue->by_demand);
+}
+
+bool line_is_viable(line_t *line, const cluster_t *cluster) {
+    if (line->judged_at != cluster->availability_changes) {
+        line->judged_at = cluster->availability_changes;
+        line->viable = placement_exists(&line->demand, &line->candidates, (view_t){room_when_idle, NULL});
+    }
+    return line->viable;
+}

@@ -1,0 +1,61 @@
+// The jobs that lack only resources, in order. Jobs with the same demand stand in one line, of which only the head is
+// ever tried, so that a pass costs the number of different demands and not the number of jobs.
+#pragma once
+
+#include "controller/sched/placement.h"
+#include "controller/sched/priority.h"
+
+typedef struct line line_t;
+
+// A job's place in a line. It has one for each partition in which it may start.
+typedef struct ticket {
+    job_entry_t *job;
+    line_t *line;
+    rank_t rank;
+    RB_ENTRY(ticket) link;
+} ticket_t;
+
+struct line {
+    char *key;
+    int64_t serial;
+    demand_t demand;
+    partition_entry_t *partition;
+    candidates_t candidates;
+    RB_HEAD(tickets, ticket) tickets;
+    rank_t rank; // its head's
+    RB_ENTRY(line) link;
+
+    uint64_t judged_at; // the count of availability changes at which `viable` was found
+    bool viable;
+    uint64_t tried_in_pass;
+    bool first_in_turn; // in that pass, no earlier job had been promised any of its nodes
+};
+
+typedef struct {
+    RB_HEAD(lines, line) lines;
+    struct {
+        char *key;
+        line_t *value;
+    } * by_demand;
+    int64_t next_serial;
+    bool heads_changed; // since the last pass
+    uint64_t pass;      // the number of that pass
+} queue_t;
+
+// Gives the job the places that it should now have, which may be none.
+void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job);
+void queue_unseat(queue_t *queue, job_entry_t *job);
+
+// Empties it. This reads no node or partition, so it can follow their deletion.
+void queue_clear(queue_t *queue);
+
+// The first line whose head does not go before `rank`, or of all if that is NULL; and the line after another.
+line_t *queue_line_from(queue_t *queue, const rank_t *rank);
+line_t *queue_line_after(line_t *line);
+ticket_t *line_head(line_t *line);
+
+// Whether the line's demand would fit if the nodes that take work had no jobs.
+bool line_is_viable(line_t *line, const cluster_t *cluster);
+
+// Why the partition will not start the request, as Slurm words it; NULL if it will.
+const char *partition_objection(const cluster_t *cluster, const job_request_t *request, const partition_t *partition);

@@ -1,0 +1,52 @@
+#include "controller/state/cluster.h"
+
+#include "controller/state/dependencies.h"
+#include "controller/state/lifecycle.h"
+#include "controller/state/node_service.h"
+#include "controller/state/partitions.h"
+
+void cluster_layout_changed(cluster_t *cluster) {
+    partitions_gather_nodes(cluster);
+    cluster->layout_changes++;
+}
+
+void cluster_configure(cluster_t *cluster, conf_t *conf) {
+    conf_clear(&cluster->conf);
+    cluster->conf = TAKE(*conf);
+    cluster->jobs.next_id = MAX(cluster->jobs.next_id, cluster->conf.settings.first_job_id);
+    nodes_configure(cluster);
+    partitions_configure(cluster);
+    cluster_layout_changed(cluster);
+}
+
+cluster_t *cluster_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_t now_ms) {
+    cluster_t *cluster = NEW(cluster_t);
+    *cluster = (cluster_t){.world = world, .now_ms = now_ms, .start_time_ms = now_ms};
+    job_table_init(&cluster->jobs, snapshot->last_job_id + 1);
+    EACH(record, snapshot->nodes) {
+        node_table_add(&cluster->nodes, record, now_ms);
+    }
+    EACH(story, snapshot->partitions) {
+        partition_add(cluster, story);
+    }
+    EACH(record, snapshot->jobs) {
+        job_claim_shares(cluster, job_table_add(&cluster->jobs, record));
+    }
+    EACH_JOB(job, &cluster->jobs) {
+        dependencies_watch(cluster, job);
+    }
+    snapshot_clear(snapshot);
+    cluster_configure(cluster, conf);
+    return cluster;
+}
+
+void cluster_destroy(cluster_t **cluster) {
+    cluster_t *ending = TAKE(*cluster);
+    if (ending) {
+        partitions_clear(ending);
+        node_table_clear(&ending->nodes);
+        job_table_clear(&ending->jobs);
+        conf_clear(&ending->conf);
+        free(ending);
+    }
+}

@@ -1,0 +1,114 @@
+// The jobs in the queue, and the indexes over them. After a record changes, job_table_reindex brings them up to date.
+#pragma once
+
+#include <sys/queue.h>
+
+#include "controller/state/job_facts.h"
+#include "controller/state/tree.h"
+
+typedef struct job_entry job_entry_t;
+typedef TAILQ_HEAD(job_list, job_entry) job_list_t;
+
+// How many jobs are in each phase. Each task of an array counts.
+typedef struct {
+    int64_t in_phase[PHASE_COUNT];
+} tally_t;
+
+// The records of one array.
+typedef struct {
+    job_list_t waiting;
+    job_list_t others;
+    job_entry_t **ranges; // the records with more than one task
+    struct {
+        int64_t key;
+        job_entry_t *value;
+    } * singles; // the rest, by index
+    tally_t tally;
+    bool throttled; // some record has had a %N
+} array_t;
+
+// One user's unfinished jobs of one name, for --dependency=singleton.
+typedef struct {
+    char *key;
+    job_list_t waiting; // by id
+    int64_t active;
+} namesakes_t;
+
+// A job that waits on another.
+typedef struct {
+    int64_t dependent_id;
+    int64_t task; // that it waits on, or ANY_TASK
+} watcher_t;
+enum { ANY_TASK = -1 };
+
+struct job_entry {
+    job_t record;
+
+    // As last indexed
+    phase_t phase;
+    int64_t task_count;
+    int64_t first_task;
+    array_t *array;         // NULL for a plain job
+    namesakes_t *namesakes; // NULL once finished
+
+    bool phase_is_news; // the jobs that depend on it have not been told
+    bool touched;
+    int64_t alarm_ms;        // 0 for none
+    struct ticket **tickets; // its places in the scheduler's queue
+
+    RB_ENTRY(job_entry) by_id, by_alarm;
+    TAILQ_ENTRY(job_entry) in_array, in_namesakes, in_touched;
+};
+
+typedef struct {
+    int64_t next_id;
+    tally_t tally;
+    RB_HEAD(jobs_by_id, job_entry) by_id;
+    RB_HEAD(jobs_by_alarm, job_entry) by_alarm;
+    job_list_t touched;
+    struct {
+        int64_t key;
+        array_t *value;
+    } * arrays;
+    struct {
+        char *key;
+        namesakes_t *value;
+    } * namesakes;
+    struct {
+        int64_t key;      // the id of a job or array
+        watcher_t *value; // some may have stopped waiting
+    } * watchers;
+} job_table_t;
+
+void job_table_init(job_table_t *table, int64_t next_id);
+void job_table_clear(job_table_t *table);
+
+// Takes what `record` holds. A record with no id gets the next one.
+job_entry_t *job_table_add(job_table_t *table, job_t *record);
+void job_table_remove(job_table_t *table, job_entry_t *job);
+void job_table_reindex(job_table_t *table, job_entry_t *job);
+
+// These return NULL if it is not in the queue.
+job_entry_t *job_table_find(job_table_t *table, int64_t id);
+array_t *job_table_find_array(job_table_t *table, int64_t id);
+job_entry_t *array_find_task(array_t *array, int64_t task);
+
+// A growing array of its records.
+job_entry_t **array_records(const array_t *array);
+
+job_entry_t *job_table_first(job_table_t *table);
+job_entry_t *job_table_next(job_entry_t *job);
+#define EACH_JOB(job, table) for (job_entry_t *job = job_table_first(table); job; job = job_table_next(job))
+
+int64_t tally_unfinished(const tally_t *tally);
+
+// A touched job is looked at again before the core takes its next input.
+void job_table_touch(job_table_t *table, job_entry_t *job);
+void job_table_touch_all(job_table_t *table);
+// NULL when none is left.
+job_entry_t *job_table_take_touched(job_table_t *table);
+
+// A job is touched when its alarm is due. 0 is no alarm.
+void job_table_set_alarm(job_table_t *table, job_entry_t *job, int64_t alarm_ms);
+void job_table_ring_alarms(job_table_t *table, int64_t now_ms);
+int64_t job_table_next_alarm_ms(job_table_t *table);

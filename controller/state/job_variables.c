@@ -1,0 +1,134 @@
+#include "controller/state/job_variables.h"
+
+#include <inttypes.h>
+
+#include "controller/state/file_pattern.h"
+#include "controller/state/job_facts.h"
+
+// `names` are one variable's spellings, with blanks between.
+static void add_text(char ***variables, const char *names, const char *value) {
+    AUTO_TEXTS char **spellings = text_split(names, " ");
+    EACH(name, spellings) {
+        arrput(*variables, text_is_empty(value) ? text_copy(*name) : text_format("%s=%s", *name, value));
+    }
+}
+
+static void add_owned(char ***variables, const char *names, char *value) {
+    add_text(variables, names, value);
+    free(value);
+}
+
+static void add_number_if(char ***variables, const char *names, int64_t value, bool applies) {
+    add_owned(variables, names, applies ? text_format("%" PRId64, value) : NULL);
+}
+
+static void add_number(char ***variables, const char *names, int64_t value) {
+    add_number_if(variables, names, value, true);
+}
+
+static void add_unless_zero(char ***variables, const char *names, int64_t value) {
+    add_number_if(variables, names, value, value != 0);
+}
+
+// 4(x2),1
+static char *fold_counts(const int64_t *counts) {
+    AUTO_TEXTS char **runs = NULL;
+    for (ptrdiff_t start = 0, end = 0; start < arrlen(counts); start = end) {
+        while (end < arrlen(counts) && counts[end] == counts[start]) {
+            end++;
+        }
+        arrput(runs, end - start > 1 ? text_format("%" PRId64 "(x%td)", counts[start], end - start)
+                                     : text_format("%" PRId64, counts[start]));
+    }
+    return texts_join(runs, ",");
+}
+
+static void add_identity(char ***variables, const job_t *job, const settings_t *settings) {
+    add_text(variables, "SLURM_CLUSTER_NAME", settings->node.cluster_name);
+    add_number(variables, "SLURM_JOB_ID SLURM_JOBID", job->id);
+    add_text(variables, "SLURM_JOB_NAME", job->request.name);
+    add_text(variables, "SLURM_JOB_USER", job->user);
+    add_number(variables, "SLURM_JOB_UID", job->uid);
+    add_number(variables, "SLURM_JOB_GID", job->gid);
+    add_text(variables, "SLURM_JOB_PARTITION", job->partition);
+    add_text(variables, "SLURM_JOB_ACCOUNT", job->request.account);
+    add_text(variables, "SLURM_JOB_QOS", job->request.qos);
+    add_text(variables, "SLURM_SUBMIT_HOST", job->request.submit_host);
+    add_unless_zero(variables, "SLURM_RESTART_COUNT", job->restarts);
+
+    const array_part_t *array = &job->array;
+    add_unless_zero(variables, "SLURM_ARRAY_JOB_ID", array->job_id);
+    add_text(variables, "SLURM_ARRAY_TASK_ID", array->tasks);
+    add_unless_zero(variables, "SLURM_ARRAY_TASK_COUNT", array->count);
+    add_number_if(variables, "SLURM_ARRAY_TASK_MIN", array->min, array->job_id);
+    add_number_if(variables, "SLURM_ARRAY_TASK_MAX", array->max, array->job_id);
+    add_unless_zero(variables, "SLURM_ARRAY_TASK_STEP", array->step);
+}
+
+static void add_allocation(char ***variables, const job_t *job) {
+    const job_request_t *request = &job->request;
+    bool tasks_named = request->tasks || request->tasks_per_node;
+    AUTO_ARRAY int64_t *cpus = NULL;
+    AUTO_ARRAY int64_t *tasks = NULL;
+    int64_t task_count = 0;
+    EACH(share, job->shares) {
+        arrput(cpus, arrlen(share->cpus));
+        arrput(tasks, tasks_named ? share->tasks : MAX(1, arrlen(share->cpus) / MAX(1, request->cpus_per_task)));
+        task_count += share->tasks;
+    }
+    add_owned(variables, "SLURM_JOB_NODELIST SLURM_NODELIST", job_node_list(job, false));
+    add_number(variables, "SLURM_JOB_NUM_NODES SLURM_NNODES", arrlen(job->shares));
+    add_owned(variables, "SLURM_JOB_CPUS_PER_NODE", fold_counts(cpus));
+    add_owned(variables, "SLURM_TASKS_PER_NODE", fold_counts(tasks));
+    add_number_if(variables, "SLURM_NTASKS SLURM_NPROCS", task_count, tasks_named);
+    add_unless_zero(variables, "SLURM_NTASKS_PER_NODE", request->tasks_per_node);
+    add_unless_zero(variables, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
+}
+
+// The first share shows what the defaults came to.
+static void add_memory(char ***variables, const job_t *job) {
+    const job_request_t *request = &job->request;
+    const share_t *share = &job->shares[0];
+    bool by_cpu = job->memory_per_cpu_mb > 0;
+    add_unless_zero(variables, "SLURM_MEM_PER_CPU", job->memory_per_cpu_mb);
+    add_unless_zero(variables, "SLURM_MEM_PER_NODE", by_cpu ? 0 : MAX(request->memory_mb, share->memory_mb));
+}
+
+static void add_for_script(char ***variables, const job_t *job) {
+    add_memory(variables, job);
+    add_number(variables, "SLURM_CPUS_ON_NODE", arrlen(job->shares[0].cpus));
+    add_number(variables, "SLURM_PROCID SLURM_LOCALID SLURM_NODEID SLURM_GTIDS", 0);
+    add_text(variables, "SLURM_NODE_ALIASES", "(null)");
+    add_number(variables, "SLURM_JOB_START_TIME", job->start_time_ms / MS_PER_S);
+    add_unless_zero(variables, "SLURM_JOB_END_TIME", job_limit_time_ms(job, job->start_time_ms) / MS_PER_S);
+}
+
+static void add_for_site_program(char ***variables, const job_t *job, const step_t *step) {
+    add_text(variables, "SLURM_SCRIPT_CONTEXT", step->number == STEP_PROLOG ? "prolog_slurmd" : "epilog_slurmd");
+    add_number(variables, "SLURM_UID", job->uid);
+    add_text(variables, "SLURM_JOB_GROUP", job->group);
+    add_text(variables, "SLURM_JOB_COMMENT", job->request.comment);
+    add_text(variables, "SLURM_JOB_CONSTRAINTS", job->request.features);
+    add_text(variables, "SLURM_JOB_WORK_DIR", job->request.work_dir);
+    add_number(variables, "SLURM_JOB_RESTART_COUNT", job->restarts);
+    add_owned(variables, "SLURM_JOB_STDIN", job_input_path(job));
+    add_owned(variables, "SLURM_JOB_STDOUT", job_output_path(job));
+    add_owned(variables, "SLURM_JOB_STDERR", job_error_path(job));
+    if (step->number == STEP_EPILOG) {
+        add_number(variables, "SLURM_JOB_EXIT_CODE", job->exit_code << 8 | job->exit_signal); // as wait gives it
+        add_owned(variables, "SLURM_JOB_EXIT_CODE2",
+                  text_format("%" PRId64 ":%" PRId64, job->exit_code, job->exit_signal));
+    }
+}
+
+char **job_variables(const job_t *job, const step_t *step, const settings_t *settings) {
+    char **variables = NULL;
+    add_identity(&variables, job, settings);
+    add_allocation(&variables, job);
+    if (step->number == STEP_BATCH) {
+        add_for_script(&variables, job);
+    } else {
+        add_for_site_program(&variables, job, step);
+    }
+    return variables;
+}

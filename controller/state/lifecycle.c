@@ -1,0 +1,335 @@
+#include "controller/state/lifecycle.h"
+
+#include <assert.h>
+
+#include "controller/state/node_service.h"
+#include "controller/state/orders.h"
+
+bool job_is_eligible(const job_t *job, int64_t now_ms) {
+    return job->hold == HOLD_NONE && arrlen(job->dependencies) == 0 && job->request.begin_time_ms <= now_ms;
+}
+
+void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
+    job_t *record = &job->record;
+    if (job_phase(record) == PHASE_WAITING) {
+        int64_t since_ms = record->eligible_time_ms ? record->eligible_time_ms : cluster->now_ms;
+        record->eligible_time_ms = job_is_eligible(record, cluster->now_ms) ? since_ms : 0;
+    }
+    job_table_reindex(&cluster->jobs, job);
+    cluster->world.save_job(cluster->world.context, topic, record);
+}
+
+static bool may_pass(job_state_t from, job_state_t to) {
+    switch (from) {
+    case JOB_PENDING:
+        return to == JOB_RUNNING || to == JOB_CANCELLED || to == JOB_DEADLINE;
+    case JOB_RUNNING:
+    case JOB_SUSPENDED:
+        return to != from && to != JOB_COMPLETING && to != JOB_DEADLINE;
+    default:
+        return to == JOB_PENDING;
+    }
+}
+
+// The one place where a job's state changes, and its times with it.
+static void enter_state(job_t *job, job_state_t state, int64_t at_ms) {
+    assert(may_pass(job->state, state));
+    at_ms = MAX(at_ms, MAX(job->start_time_ms, job->suspend_time_ms)); // clocks can go back
+    if (job->state == JOB_SUSPENDED) {
+        job->suspended_ms += at_ms - job->suspend_time_ms;
+    }
+    if (job->state == JOB_SUSPENDED || state == JOB_SUSPENDED) {
+        job->suspend_time_ms = at_ms;
+    }
+    if (job->state == JOB_PENDING && !job->start_time_ms) { // one that never runs starts and ends at once, as in Slurm
+        job->start_time_ms = at_ms;
+    }
+    if (state != JOB_RUNNING && state != JOB_SUSPENDED && !job->end_time_ms) {
+        job->end_time_ms = at_ms;
+    }
+    job->state = state;
+}
+
+static node_entry_t *node_of(cluster_t *cluster, const char *name) {
+    node_entry_t *node = node_table_find(&cluster->nodes, name);
+    assert(node); // a node is kept for as long as a job holds any of it
+    return node;
+}
+
+void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
+    EACH(share, job->record.shares) {
+        if (!share->released) {
+            ledger_claim(&node_of(cluster, share->node)->ledger, job->record.id, share,
+                         job->record.state == JOB_SUSPENDED);
+        }
+    }
+}
+
+// For a job that has been suspended or has stopped being so.
+static void renew_claims(cluster_t *cluster, job_entry_t *job) {
+    EACH(share, job->record.shares) {
+        if (!share->released) {
+            ledger_release(&node_of(cluster, share->node)->ledger, job->record.id);
+        }
+    }
+    job_claim_shares(cluster, job);
+    cluster->room_changes++;
+}
+
+static void release_share(cluster_t *cluster, const job_t *job, share_t *share) {
+    node_entry_t *node = node_of(cluster, share->node);
+    ledger_release(&node->ledger, job->id);
+    node->last_busy_time_ms = cluster->now_ms;
+    share->released = true;
+    cluster->room_changes++;
+}
+
+static void launch_step(cluster_t *cluster, job_t *job, int64_t number, const char *node) {
+    step_t step = {
+        .number = number, .node = text_copy(node), .incarnation = text_copy(node_of(cluster, node)->incarnation)};
+    arrput(job->steps, step);
+    order_launch(cluster, job, &step);
+}
+
+static void remove_step(job_t *job, step_t *step) {
+    ptrdiff_t index = step - job->steps;
+    step_clear(step);
+    arrdel(job->steps, index);
+}
+
+void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
+    job_t *record = &job->record;
+    assert(job->phase == PHASE_WAITING && job->task_count == 1);
+    enter_state(record, JOB_RUNNING, cluster->now_ms);
+    record->shares = TAKE(allocation->shares);
+    record->memory_per_cpu_mb = allocation->memory_per_cpu_mb;
+    text_set(&record->partition, allocation->partition);
+    job_claim_shares(cluster, job);
+
+    int64_t *limit = &record->request.time_limit_minutes;
+    if (record->request.deadline_ms) {
+        int64_t minutes_left = MAX(1, (record->request.deadline_ms - cluster->now_ms) / MS_PER_MINUTE);
+        *limit = *limit == UNLIMITED ? minutes_left : MIN(*limit, minutes_left);
+    }
+    if (text_is_empty(cluster->conf.settings.node.prolog)) {
+        launch_step(cluster, record, STEP_BATCH, record->shares[0].node);
+    } else {
+        EACH(share, record->shares) {
+            launch_step(cluster, record, STEP_PROLOG, share->node);
+        }
+    }
+    job_announce(cluster, job, TOPIC_JOB_STARTED);
+}
+
+// Leaves what the job is, and clears what happened to it.
+static void begin_next_attempt(cluster_t *cluster, job_t *job) {
+    cluster->world.save_attempt(cluster->world.context, job);
+    job_t next = {
+        .id = job->id,
+        .uid = job->uid,
+        .gid = job->gid,
+        .user = TAKE(job->user),
+        .group = TAKE(job->group),
+        .request = TAKE(job->request),
+        .array = TAKE(job->array),
+        .hold = job->hold,
+        .dependencies = TAKE(job->dependencies),
+        .any_dependency = job->any_dependency,
+        .admin_comment = TAKE(job->admin_comment),
+        .restarts = job->restarts + 1,
+        .submit_time_ms = cluster->now_ms,
+    };
+    job_clear(job);
+    *job = next;
+}
+
+// For a job whose script is over.
+static void announce_aftermath(cluster_t *cluster, job_entry_t *job, topic_t topic) {
+    if (job_phase(&job->record) == PHASE_WAITING) {
+        begin_next_attempt(cluster, &job->record);
+    }
+    job_announce(cluster, job, topic);
+}
+
+static void announce_release(cluster_t *cluster, job_entry_t *job) {
+    announce_aftermath(cluster, job, job_phase(&job->record) == PHASE_ACTIVE ? TOPIC_JOB_UPDATED : TOPIC_JOB_RELEASED);
+}
+
+typedef struct {
+    job_state_t state;
+    const char *reason;
+} outcome_t;
+
+static outcome_t outcome_of(const job_t *job) {
+    bool may_requeue = job->request.requeue == PREFER_YES;
+    switch (job->stopped_by) {
+    case STOP_CANCEL:
+        return (outcome_t){JOB_CANCELLED, NULL};
+    case STOP_TIME_LIMIT:
+        return (outcome_t){JOB_TIMEOUT, "TimeLimit"};
+    case STOP_REQUEUE:
+        return (outcome_t){JOB_PENDING, NULL};
+    case STOP_NODE_FAILURE:
+        return (outcome_t){may_requeue ? JOB_PENDING : JOB_NODE_FAIL, "NodeDown"};
+    case STOP_SHUTDOWN:
+        return (outcome_t){may_requeue ? JOB_PENDING : JOB_CANCELLED, NULL};
+    case STOP_NONE:
+        break;
+    }
+    if (!text_is_empty(job->failure)) {
+        return (outcome_t){JOB_FAILED, "JobLaunchFailure"};
+    }
+    return job->exit_code || job->exit_signal ? (outcome_t){JOB_FAILED, "NonZeroExitCode"}
+                                              : (outcome_t){JOB_COMPLETED, NULL};
+}
+
+// The script has ended, or will never run.
+static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
+    job_t *record = &job->record;
+    outcome_t outcome = outcome_of(record);
+    bool was_suspended = record->state == JOB_SUSPENDED;
+    enter_state(record, outcome.state, at_ms);
+    text_set(&record->end_reason, outcome.reason);
+    if (was_suspended) {
+        renew_claims(cluster, job);
+    }
+    EACH(share, record->shares) {
+        if (!share->released && text_is_empty(cluster->conf.settings.node.epilog)) {
+            release_share(cluster, record, share);
+        } else if (!share->released) {
+            launch_step(cluster, record, STEP_EPILOG, share->node);
+        }
+    }
+    announce_aftermath(cluster, job, outcome.state == JOB_PENDING ? TOPIC_JOB_REQUEUED : TOPIC_JOB_ENDED);
+}
+
+// For a running or suspended job that has one step fewer, or a new cause to stop.
+static void move_on(cluster_t *cluster, job_entry_t *job) {
+    job_t *record = &job->record;
+    if (arrlen(record->steps) == 0 && record->stopped_by != STOP_NONE) {
+        conclude(cluster, job, cluster->now_ms);
+        return;
+    }
+    if (arrlen(record->steps) == 0) {
+        launch_step(cluster, record, STEP_BATCH, record->shares[0].node);
+    }
+    job_announce(cluster, job, TOPIC_JOB_UPDATED);
+}
+
+// A prolog is left to finish, as the epilog that follows it may count on that.
+void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause) {
+    job_t *record = &job->record;
+    bool overrides = cause == STOP_CANCEL || (cause == STOP_REQUEUE && record->stopped_by != STOP_CANCEL);
+    if (record->stopped_by == STOP_NONE || overrides) {
+        record->stopped_by = cause;
+        order_batch_step(cluster, record, (order_t){.kind = ORDER_STOP, .cause = cause});
+    }
+    move_on(cluster, job);
+}
+
+void job_withdraw(cluster_t *cluster, job_entry_t *job, job_state_t state, const char *reason) {
+    enter_state(&job->record, state, cluster->now_ms);
+    text_set(&job->record.end_reason, reason);
+    job_announce(cluster, job, TOPIC_JOB_ENDED);
+}
+
+void job_revive(cluster_t *cluster, job_entry_t *job) {
+    enter_state(&job->record, JOB_PENDING, cluster->now_ms);
+    announce_aftermath(cluster, job, TOPIC_JOB_REQUEUED);
+}
+
+static void pause_or_continue(cluster_t *cluster, job_entry_t *job, job_state_t state) {
+    enter_state(&job->record, state, cluster->now_ms);
+    renew_claims(cluster, job);
+    order_run_state(cluster, &job->record);
+    job_announce(cluster, job, state == JOB_SUSPENDED ? TOPIC_JOB_SUSPENDED : TOPIC_JOB_RESUMED);
+}
+
+void job_suspend(cluster_t *cluster, job_entry_t *job) {
+    pause_or_continue(cluster, job, JOB_SUSPENDED);
+}
+
+void job_resume(cluster_t *cluster, job_entry_t *job) {
+    pause_or_continue(cluster, job, JOB_RUNNING);
+}
+
+// A script that ended by itself before the order to stop reached it keeps its own outcome, unless a person gave it.
+static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result_t *result) {
+    job_t *record = &job->record;
+    if (record->stopped_by != STOP_CANCEL && record->stopped_by != STOP_REQUEUE) {
+        record->stopped_by = result->stopped_by;
+    }
+    text_set(&record->failure, result->failure);
+    record->exit_code = record->failure && !result->exit_code ? EXIT_FAILURE : result->exit_code;
+    record->exit_signal = result->exit_signal;
+    conclude(cluster, job, cluster->now_ms - MIN(MAX(result->age_ms, 0), cluster->now_ms));
+}
+
+void job_step_ended(cluster_t *cluster, job_entry_t *job, step_t *step, const step_result_t *result) {
+    job_t *record = &job->record;
+    node_entry_t *node = node_of(cluster, step->node);
+    int64_t number = step->number;
+    remove_step(record, step);
+    if (number == STEP_BATCH && result->node_fault) { // it never ran, so even --no-requeue allows another attempt
+        node_drain_for(cluster, node, text_or(result->failure, "Batch job launch failed"));
+        node_announce(cluster, node);
+        job_stop(cluster, job, STOP_REQUEUE);
+        return;
+    }
+    if (number == STEP_BATCH) {
+        script_ended(cluster, job, result);
+        return;
+    }
+    bool interrupted = result->stopped_by == STOP_SHUTDOWN || result->stopped_by == STOP_NODE_FAILURE;
+    bool failed = !interrupted && (result->exit_code || result->exit_signal || !text_is_empty(result->failure));
+    if (failed) {
+        node_drain_for(cluster, node, number == STEP_PROLOG ? "Prolog error" : "Epilog error");
+        node_announce(cluster, node);
+    }
+    if (number == STEP_EPILOG) {
+        release_share(cluster, record, job_find_share(record, node_name(node)));
+        announce_release(cluster, job);
+    } else if (failed || interrupted) {
+        record->hold = failed ? HOLD_LAUNCH_FAILED : record->hold;
+        job_stop(cluster, job, STOP_REQUEUE);
+    } else {
+        move_on(cluster, job);
+    }
+}
+
+void job_step_missed(cluster_t *cluster, job_entry_t *job, step_t *step) {
+    job_t *record = &job->record;
+    if (step->number == STEP_BATCH && record->stopped_by != STOP_NONE) {
+        remove_step(record, step);
+        move_on(cluster, job);
+        return;
+    }
+    if (step->number == STEP_BATCH && !record->suspend_time_ms) {
+        record->start_time_ms = cluster->now_ms; // the wait for its node does not count against its time limit
+    }
+    text_set(&step->incarnation, node_of(cluster, step->node)->incarnation);
+    order_launch(cluster, record, step);
+    job_announce(cluster, job, TOPIC_JOB_UPDATED);
+}
+
+void job_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node) {
+    job_t *record = &job->record;
+    for (ptrdiff_t index = arrlen(record->steps) - 1; index >= 0; index--) {
+        if (text_equal(record->steps[index].node, node_name(node))) {
+            order_stray_killed(cluster, node, step_id_of(record, &record->steps[index]));
+            remove_step(record, &record->steps[index]);
+        }
+    }
+    share_t *share = job_find_share(record, node_name(node));
+    ptrdiff_t position = share - record->shares;
+    release_share(cluster, record, share);
+    if (record->state != JOB_RUNNING && record->state != JOB_SUSPENDED) {
+        announce_release(cluster, job);
+    } else if (record->request.no_kill && position > 0) {
+        share_clear(share);
+        arrdel(record->shares, position);
+        move_on(cluster, job);
+    } else {
+        job_stop(cluster, job, STOP_NODE_FAILURE);
+    }
+}

@@ -1,0 +1,57 @@
+// The cluster's nodes, and what is known of each one's agent.
+#pragma once
+
+#include "common/protocol/agent.h"
+#include "controller/state/ledger.h"
+
+typedef struct {
+    node_t record;
+    ledger_t ledger;
+    struct partition_entry **partitions; // those that it is in
+    bool unlisted; // slurm.conf has dropped it: it is in no partition, and goes when its jobs have
+
+    // The agent's session. None of this is stored: a restarted controller has every agent register again.
+    char *session; // NULL until it registers
+    char *incarnation;
+    int64_t last_order;
+    int64_t silent_s;
+    bool leaving;
+    step_id_t *strays; // steps that were given up and still run there
+    int64_t load_hundredths;
+    int64_t free_memory_mb;
+    int64_t last_busy_time_ms;
+
+    uint64_t promised_in_pass; // the scheduler's
+} node_entry_t;
+
+typedef struct {
+    node_entry_t **all; // in the order of slurm.conf, then of joining
+    struct {
+        char *key;
+        node_entry_t *value;
+    } * by_name;
+} node_table_t;
+
+// Silence for this long stops new work, well before SlurmdTimeout gives up the old.
+enum { NOT_RESPONDING_AFTER_S = 5 * REPORT_INTERVAL_MS / 1000 };
+
+// Takes what `record` holds.
+node_entry_t *node_table_add(node_table_t *table, node_t *record, int64_t now_ms);
+void node_table_remove(node_table_t *table, node_entry_t *node);
+void node_table_clear(node_table_t *table);
+
+// NULL if there is none.
+node_entry_t *node_table_find(node_table_t *table, const char *name);
+
+// Appends the nodes of a host list, each once, to a growing array. Fails, having added the rest, if a name is no
+// node's.
+bool node_table_find_list(node_table_t *table, const char *list, node_entry_t ***nodes, char **error);
+
+const char *node_name(const node_entry_t *node);
+// What jobs may have of its memory.
+int64_t node_memory_mb(const node_entry_t *node);
+bool node_is_responding(const node_entry_t *node);
+bool node_takes_work(const node_entry_t *node);
+
+// A growing array of nodes as a sorted host list; NULL if it is empty.
+char *nodes_fold(node_entry_t *const *nodes);

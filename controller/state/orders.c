@@ -1,0 +1,74 @@
+#include "controller/state/orders.h"
+
+#include <signal.h>
+
+#include "controller/state/file_pattern.h"
+#include "controller/state/job_variables.h"
+
+static void send_numbered(cluster_t *cluster, node_entry_t *node, order_t *order, int64_t family_id) {
+    if (node->session) {
+        order->session = node->session;
+        order->number = ++node->last_order;
+        cluster->world.send_order(cluster->world.context, node_name(node), order, family_id);
+    }
+}
+
+void order_send(cluster_t *cluster, node_entry_t *node, order_t order) {
+    send_numbered(cluster, node, &order, 0);
+}
+
+step_id_t step_id_of(const job_t *job, const step_t *step) {
+    return (step_id_t){.job_id = job->id, .attempt = job->restarts, .number = step->number};
+}
+
+bool step_ids_equal(step_id_t a, step_id_t b) {
+    return a.job_id == b.job_id && a.attempt == b.attempt && a.number == b.number;
+}
+
+void order_step(cluster_t *cluster, const job_t *job, const step_t *step, order_t order) {
+    order.step = step_id_of(job, step);
+    order_send(cluster, node_table_find(&cluster->nodes, step->node), order);
+}
+
+void order_batch_step(cluster_t *cluster, const job_t *job, order_t order) {
+    const step_t *step = job_find_step(job, STEP_BATCH, NULL);
+    if (step) {
+        order_step(cluster, job, step, order);
+    }
+}
+
+void order_launch(cluster_t *cluster, const job_t *job, const step_t *step) {
+    const settings_t *settings = &cluster->conf.settings;
+    AUTO_RECORD(launch)
+    launch = {
+        .uid = job->uid,
+        .gid = job->gid,
+        .user = text_copy(job->user),
+        .work_dir = text_copy(job->request.work_dir),
+        .variables = job_variables(job, step, settings),
+    };
+    if (step->number == STEP_BATCH) {
+        launch.arguments = texts_copy(job->request.arguments);
+        launch.input_path = job_input_path(job);
+        launch.output_path = job_output_path(job);
+        launch.error_path = job_error_path(job);
+        launch.append = job->request.append ? job->request.append == PREFER_YES : settings->job_file_append;
+    }
+    order_t order = {.kind = ORDER_LAUNCH, .step = step_id_of(job, step), .launch = launch};
+    send_numbered(cluster, node_table_find(&cluster->nodes, step->node), &order,
+                  step->number == STEP_BATCH ? job_family_id(job) : 0);
+}
+
+void order_stray_killed(cluster_t *cluster, node_entry_t *node, step_id_t step) {
+    if (node->session) {
+        arrput(node->strays, step);
+        cluster->availability_changes++;
+        order_send(cluster, node,
+                   (order_t){.kind = ORDER_STOP, .step = step, .cause = STOP_NODE_FAILURE, .at_once = true});
+    }
+}
+
+void order_run_state(cluster_t *cluster, const job_t *job) {
+    int signal = job->state == JOB_SUSPENDED ? SIGSTOP : SIGCONT;
+    order_batch_step(cluster, job, (order_t){.kind = ORDER_SIGNAL, .signal = signal, .target = SIGNAL_ALL});
+}

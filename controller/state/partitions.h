@@ -1,0 +1,39 @@
+// Partitions: those of slurm.conf, with what administrators have created, changed and deleted since.
+#pragma once
+
+#include "controller/state/cluster.h"
+
+struct partition_entry {
+    partition_story_t story;
+    node_entry_t **nodes;      // in the cluster's order
+    uint64_t promised_in_pass; // the scheduler's
+};
+
+#define EACH_PARTITION(partition, cluster)                                         \
+    for (partition_entry_t *partition = partition_after(cluster, NULL); partition; \
+         partition = partition_after(cluster, partition))
+
+// These pass over deleted partitions, and return NULL if there is none.
+partition_entry_t *partition_after(const cluster_t *cluster, const partition_entry_t *previous);
+partition_entry_t *partition_find(const cluster_t *cluster, const char *name);
+partition_entry_t *partition_find_default(const cluster_t *cluster);
+
+// Takes what `story` holds.
+partition_entry_t *partition_add(cluster_t *cluster, partition_story_t *story);
+
+// Creates or replaces the partition of that name, taking what `record` holds. cluster_layout_changed must follow these.
+void partition_set(cluster_t *cluster, partition_t *record);
+void partition_delete(cluster_t *cluster, partition_entry_t *partition);
+
+// Brings the partitions into line with the configuration. An administrator's changes to one last until its line
+// changes.
+void partitions_configure(cluster_t *cluster);
+
+// The nodes that `record` names, as a growing array. Fails, having found the rest, if one is unknown.
+bool partition_find_nodes(const cluster_t *cluster, const partition_t *record, node_entry_t ***nodes, char **error);
+void partitions_gather_nodes(cluster_t *cluster);
+
+// Whether AllowGroups lets the user in.
+bool partition_allows(const cluster_t *cluster, const partition_t *record, int64_t uid, int64_t gid);
+
+void partitions_clear(cluster_t *cluster);

@@ -1,0 +1,62 @@
+// All that the core does to the world outside it, and all that it asks of it. The daemon puts a database and a bus
+// behind this; the tests put a fake.
+#pragma once
+
+#include "common/conf/conf.h"
+#include "common/protocol/agent.h"
+#include "common/protocol/event.h"
+#include "common/protocol/problem.h"
+
+// A partition as it is stored: with the line that it came from, so that an edit of that line can be noticed.
+#define PARTITION_STORY_FIELDS(F)                                                          \
+    F(RECORD(partition), current, "With what administrators have changed")                 \
+    F(RECORD(partition), filed, "As slurm.conf last had it; nameless if it was not there") \
+    F(BOOL, deleted, "By an administrator, though slurm.conf has it")
+RECORD_TYPE(partition_story, PARTITION_STORY_FIELDS);
+
+// A deleted partition that slurm.conf still has must be remembered, or the next start would bring it back.
+static inline bool partition_story_is_over(const partition_story_t *story) {
+    return story->deleted && text_is_empty(story->filed.name);
+}
+
+#define IDENTITY_FIELDS(F)                        \
+    F(TEXT, user, "Empty if the uid has no name") \
+    F(TEXT, group, "Likewise")                    \
+    F(TEXTS, groups, "The names of all the user's groups")
+RECORD_TYPE(identity, IDENTITY_FIELDS);
+
+// Effects take hold together and in order, or not at all: no order leaves before the changes made with it are stored.
+// Arguments are only lent.
+typedef struct {
+    void *context;
+    const char *host; // these three are the controller's own
+    int64_t pid;
+    int64_t owner_uid;
+
+    // Store, and announce under the topic.
+    void (*save_job)(void *context, topic_t topic, const job_t *job);
+    void (*save_node)(void *context, topic_t topic, const node_t *node);
+    void (*save_partition)(void *context, topic_t topic, const partition_story_t *story);
+
+    // An attempt that a requeue is about to clear from the job's record.
+    void (*save_attempt)(void *context, const job_t *job);
+    // The job leaves the queue, and stays in the history.
+    void (*retire_job)(void *context, int64_t job_id);
+
+    // A job's script and context are kept outside the core, under job_family_id.
+    void (*save_contents)(void *context, int64_t family_id, bytes_t script, const job_context_t *job_context);
+    void (*drop_contents)(void *context, int64_t family_id);
+
+    // If `family_id` is not 0, that family's script and context are added to the order's launch.
+    void (*send_order)(void *context, const char *node, const order_t *order, int64_t family_id);
+
+    // Questions. The first gives a growing array of the stored records that have this id or this array id.
+    job_t *(*recall_jobs)(void *context, int64_t id);
+    bool (*read_script)(void *context, int64_t family_id, bytes_t *script);
+    bool (*read_events)(void *context, const replay_request_t *request, replay_reply_t *reply, problem_t *problem);
+    // The number of the last event announced.
+    int64_t (*last_sequence)(void *context);
+    bool (*read_conf)(void *context, conf_t *conf, char **error);
+    // Valid until the next call.
+    const identity_t *(*identify)(void *context, int64_t uid, int64_t gid);
+} world_t;

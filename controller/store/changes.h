@@ -1,0 +1,37 @@
+// Writes that wait to be committed together. Each function copies what it is given. Zeroed, a changes_t is empty.
+#pragma once
+
+#include "common/protocol/problem.h"
+#include "controller/state/world.h"
+
+typedef struct {
+    struct change *list;
+} changes_t;
+
+void changes_clear(changes_t *changes);
+
+// `packed` is the job's record, which the caller has packed for its event.
+void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed);
+void changes_save_attempt(changes_t *changes, const job_t *job);
+void changes_retire_job(changes_t *changes, int64_t job_id);
+
+void changes_save_contents(changes_t *changes, int64_t family_id, bytes_t script, const job_context_t *context);
+void changes_drop_contents(changes_t *changes, int64_t family_id);
+
+void changes_save_node(changes_t *changes, const node_t *node);
+void changes_delete_node(changes_t *changes, const char *name);
+void changes_save_partition(changes_t *changes, const partition_story_t *story);
+
+// Only the latest MAX_STORED_EVENTS are kept.
+void changes_save_event(changes_t *changes, const event_header_t *header, bytes_t body);
+
+// The answer to a request that changed something, for a client that asks again.
+#define KEPT_ANSWER_FIELDS(F)                               \
+    F(TEXT, key, "The sender and the request's key")        \
+    F(INT, expiry_ms, "When nobody can be asking any more") \
+    F(RECORD(problem), problem, "If it was refused")        \
+    F(BYTES, body, "Otherwise")
+RECORD_TYPE(kept_answer, KEPT_ANSWER_FIELDS);
+
+void changes_save_answer(changes_t *changes, const kept_answer_t *answer);
+void changes_drop_expired_answers(changes_t *changes, int64_t now_ms);

@@ -1,0 +1,15 @@
+// The inside of a store, for the files of store/ only.
+#pragma once
+
+#include "controller/store/database.h"
+#include "controller/store/store.h"
+
+struct store {
+    database_t writer; // the committing thread's
+    database_t reader; // the loop's
+};
+
+struct change {
+    const char *sql;
+    parameters_t parameters; // owns its blobs
+};

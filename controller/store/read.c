@@ -1,0 +1,146 @@
+// Reading the database.
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/limits.h"
+#include "controller/store/connections.h"
+
+// Where rows go: a list of records within another.
+typedef struct {
+    const field_t *field;
+    void *record;
+} destination_t;
+
+static bool append_record(void *context, sqlite3_stmt *row, char **error) {
+    const destination_t *to = context;
+    return record_unpack(to->field->record(), row_bytes(row, 0), field_add_value(to->field, to->record), error);
+}
+
+static bool read_list(store_t *store, const char *sql, const parameters_t *parameters, const record_type_t *type,
+                      void *record, const char *field, char **error) {
+    destination_t to = {record_find_field(type, field, strlen(field)), record};
+    return database_run(&store->reader, sql, parameters, append_record, &to, error);
+}
+
+static bool take_text(void *text, sqlite3_stmt *row, char **error) {
+    *(char **)text = row_text_copy(row, 0);
+    return false;
+}
+
+static bool read_stream(store_t *store, char **stream, char **error) {
+    return database_run(&store->reader, "SELECT id FROM stream", NULL, take_text, stream, error);
+}
+
+static bool append_mark(void *marks, sqlite3_stmt *row, char **error) {
+    topic_mark_t mark = {.topic = row_text_copy(row, 0), .sequence = sqlite3_column_int64(row, 1)};
+    arrput(*(topic_mark_t **)marks, mark);
+    return true;
+}
+
+bool store_recover(store_t *store, recovery_t *recovery, char **error) {
+    snapshot_t *snapshot = &recovery->snapshot;
+    const record_type_t *type = snapshot_type();
+    return read_list(store, "SELECT record FROM jobs WHERE queued ORDER BY id", NULL, type, snapshot, "jobs", error) &&
+           read_list(store, "SELECT record FROM nodes ORDER BY rowid", NULL, type, snapshot, "nodes", error) &&
+           read_list(store, "SELECT record FROM partitions ORDER BY rowid", NULL, type, snapshot, "partitions",
+                     error) &&
+           database_read_number(&store->reader, "SELECT max(id) FROM jobs", &snapshot->last_job_id, error) &&
+           read_list(store, "SELECT record FROM answers", NULL, recovery_type(), recovery, "answers", error) &&
+           database_run(&store->reader, "SELECT topic, latest FROM topics", NULL, append_mark, &recovery->marks,
+                        error) &&
+           read_stream(store, &recovery->stream, error);
+}
+
+bool store_read_jobs(store_t *store, int64_t id, job_t **jobs, char **error) {
+    snapshot_t found = {.jobs = *jobs};
+    bool good = read_list(store, "SELECT record FROM jobs WHERE id = ?1 OR (array_id = ?1 AND array_id != 0)",
+                          &(parameters_t){.numbers = {id}}, snapshot_type(), &found, "jobs", error);
+    *jobs = found.jobs;
+    return good;
+}
+
+typedef struct {
+    bytes_t *script;
+    job_context_t *context;
+} contents_t;
+
+static bool take_contents(void *untyped, sqlite3_stmt *row, char **error) {
+    const contents_t *contents = untyped;
+    bytes_t script = row_bytes(row, 0);
+    *contents->script = bytes_copy(script.data, script.size);
+    return !contents->context || record_unpack(job_context_type(), row_bytes(row, 1), contents->context, error);
+}
+
+bool store_read_contents(store_t *store, int64_t family_id, bytes_t *script, job_context_t *context, char **error) {
+    return database_run(&store->reader,
+                        "SELECT script.data, context.data FROM families, contents AS script, contents AS context"
+                        " WHERE families.id = ?1 AND script.id = families.script AND context.id = families.context",
+                        &(parameters_t){.numbers = {family_id}}, take_contents, &(contents_t){script, context},
+                        error) &&
+           (script->data || fail(error, "%s holds no script for job %" PRId64, store->reader.path, family_id));
+}
+
+typedef struct {
+    const replay_request_t *request;
+    replay_reply_t *reply;
+    size_t bytes;
+} replay_t;
+
+static bool is_wanted(char *const *prefixes, const char *topic) {
+    EACH(prefix, prefixes) {
+        if (text_starts_with(topic, *prefix)) {
+            return true;
+        }
+    }
+    return !prefixes;
+}
+
+static bool append_event(void *context, sqlite3_stmt *row, char **error) {
+    replay_t *replay = context;
+    replay_reply_t *reply = replay->reply;
+    reply->through = sqlite3_column_int64(row, 0);
+    if (is_wanted(replay->request->topics, (const char *)sqlite3_column_text(row, 4))) {
+        bytes_t body = row_bytes(row, 5);
+        event_header_t header = {
+            .stream = text_copy(reply->stream),
+            .sequence = reply->through,
+            .previous = sqlite3_column_int64(row, 1),
+            .time_ms = sqlite3_column_int64(row, 2),
+            .uid = sqlite3_column_int64(row, 3),
+            .topic = row_text_copy(row, 4),
+        };
+        arrput(reply->events, ((event_t){header, bytes_copy(body.data, body.size)}));
+        replay->bytes += body.size;
+    }
+    return replay->bytes < PAGE_BYTES;
+}
+
+static bool read_events(store_t *store, const replay_request_t *request, replay_reply_t *reply, int64_t *oldest,
+                        char **error) {
+    database_t *database = &store->reader;
+    return read_stream(store, &reply->stream, error) &&
+           database_read_number(database, "SELECT max(sequence) FROM events", &reply->latest, error) &&
+           (request->after < 0 ||
+            database_run(database,
+                         "SELECT * FROM events WHERE sequence > ?1 AND sequence <= ?2 ORDER BY sequence LIMIT ?3",
+                         &(parameters_t){.numbers = {request->after, reply->latest, MAX_REPLAYED_EVENTS}}, append_event,
+                         &(replay_t){request, reply, 0}, error)) &&
+           database_read_number(database, "SELECT min(sequence) FROM events", oldest, error); // last, as it may grow
+}
+
+bool store_read_events(store_t *store, const replay_request_t *request, replay_reply_t *reply, problem_t *problem) {
+    AUTO_FREE char *error = NULL;
+    int64_t oldest = 0;
+    if (!read_events(store, request, reply, &oldest, &error)) {
+        return refuse_with_detail(problem, PROBLEM_OTHER, "%s", error);
+    }
+    if (!text_is_empty(request->stream) && !text_equal(request->stream, reply->stream)) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster's database has been replaced");
+    }
+    if (request->after > reply->latest || (request->after >= 0 && request->after + 1 < oldest)) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster has events %" PRId64 " to %" PRId64,
+                                  oldest, reply->latest);
+    }
+    reply->through = reply->through ? reply->through : reply->latest;
+    return true;
+}

@@ -1,0 +1,45 @@
+// Opening the database and committing to it.
+#include <sys/stat.h>
+
+#include "common/host/cluster_dir.h"
+#include "common/host/file.h"
+#include "controller/store/connections.h"
+#include "controller/store/schema.h"
+
+store_t *store_open(const char *dir, char **error) {
+    AUTO_FREE char *folder = text_format("%s/" STATE_FOLDER, dir);
+    AUTO_FREE char *path = text_format("%s/jitney.db", folder);
+    AUTO(store_close) store_t *store = NEW(store_t);
+    umask(0077); // it holds every user's environment
+    bool opened = file_make_folders(folder, 0700, error) && database_open(&store->writer, path, error) &&
+                  schema_prepare(&store->writer, error) && database_open(&store->reader, path, error);
+    return opened ? TAKE(store) : NULL;
+}
+
+void store_close(store_t **store) {
+    if (*store) {
+        database_close(&(*store)->reader);
+        database_close(&(*store)->writer);
+        free(TAKE(*store));
+    }
+}
+
+static bool write_all(database_t *database, const changes_t *changes, char **error) {
+    EACH(change, changes->list) {
+        if (!database_run(database, change->sql, &change->parameters, NULL, NULL, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool store_commit(store_t *store, const changes_t *changes, char **error) {
+    database_t *database = &store->writer;
+    if (database_run(database, "BEGIN IMMEDIATE", NULL, NULL, NULL, error) && write_all(database, changes, error) &&
+        database_run(database, "COMMIT", NULL, NULL, NULL, error)) {
+        return true;
+    }
+    AUTO_FREE char *if_already_rolled_back = NULL;
+    database_run(database, "ROLLBACK", NULL, NULL, NULL, &if_already_rolled_back);
+    return false;
+}
