@@ -94,6 +94,12 @@ static bool settle_shape(up_options_t *asked, bool running, conf_t *conf, char *
                       last_options, asked->dir);
 }
 
+// A head's broker and agent need only MessageTimeout, so a bad edit of slurm.conf does not keep them from restarting.
+static bool do_without_conf(const up_options_t *asked, conf_t *conf) {
+    return asked->shape.host.part == HOST_HEAD && (asked->only == DAEMON_BROKER || asked->only == DAEMON_AGENT) &&
+           cluster_dir_is_up(asked->dir, &conf->settings.message_timeout_s);
+}
+
 static void warn(const char *dir, const conf_t *conf) {
     EACH(warning, conf->shown.warnings) {
         fprintf(stderr, PROGRAM ": warning: %s\n", *warning);
@@ -156,7 +162,7 @@ static bool bring_up(up_options_t *asked, char **error) {
         return fail(error, "another `" PROGRAM " --foreground` looks after the cluster in %s", asked->dir);
     }
     AUTO_RECORD(conf) conf = {0};
-    if (!settle_shape(asked, running, &conf, error)) {
+    if (!settle_shape(asked, running, &conf, error) && !do_without_conf(asked, &conf)) {
         return false;
     }
     if (!running) {
@@ -168,7 +174,7 @@ static bool bring_up(up_options_t *asked, char **error) {
     }
     signals_hold();
     if (!start_cluster(asked->dir, daemons, conf.settings.message_timeout_s, error)) {
-        return false;
+        return asked->foreground && signals_ask_to_stop();
     }
     announce(asked->dir, &asked->shape.host, daemons, running);
     return !asked->foreground || supervise(asked->dir, daemons, &lock, error);

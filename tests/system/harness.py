@@ -22,9 +22,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from cluster import Cluster, ClusterError, alive, wait_for  # noqa: E402
+from cluster import Cluster, ClusterError, alive, free_ports, wait_for  # noqa: E402
 
-__all__ = ["ClusterTest", "alive", "as_user", "needs_root"]
+__all__ = ["ClusterTest", "alive", "as_user", "free_ports", "needs_root"]
 
 needs_root = unittest.skipUnless(os.geteuid() == 0, "needs root, to act as another user")
 
