@@ -37,7 +37,7 @@ jobs=()
 for folder in broker cli common controller deploy docs nodeagent tests; do
   jobs+=("$(sbatch --parsable --hold --job-name "$folder" pack.sh "$tree" "$folder")")
 done
-show squeue
+show squeue --sort=i
 
 list=$(IFS=, && echo "${jobs[*]}")
 show scontrol release "$list"
