@@ -1,11 +1,13 @@
 # `make` builds everything that runs into build/bin/. docs/development.md lists the other targets.
 
 BUILD ?= build
+BIN := $(BUILD)/bin
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc))
 
 LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson
-DIALECT := -std=gnu17 -D_GNU_SOURCE -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+LIBRARY_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+DIALECT = -std=gnu17 -D_GNU_SOURCE -I. $(LIBRARY_HEADERS)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 
 # Every program is offered every library, and keeps those that it calls.
@@ -31,18 +33,20 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 $(BUILD)/obj/common/base/containers.o: override CPPFLAGS += -fno-sanitize=shift
 
 # Each folder is an archive, less its main.c files, so that programs and unit tests link the same objects.
+# It depends on the folders too, as they change when a file is removed.
 define archive
-$(BUILD)/lib/$(1).a: $(call objects,$(filter-out %/main.c,$(call sources,$(1))))
+$(BUILD)/lib/$(1).a: $(call objects,$(filter-out %/main.c,$(call sources,$(1)))) $(shell find $(1) -type d)
 	@mkdir -p $$(@D) && rm -f $$@
-	$(AR) rcsP --thin $$@ $$^
+	$(AR) rcsP --thin $$@ $$(filter %.o,$$^)
 endef
 FOLDERS := broker cli controller nodeagent common
 $(foreach folder,$(FOLDERS),$(eval $(call archive,$(folder))))
 
 # $(call program,NAME,FOLDER WITH ITS main.c)
 define program
-all: $(if $(wildcard $(2)/main.c),$(BUILD)/bin/$(1))
-$(BUILD)/bin/$(1): $(BUILD)/obj/$(2)/main.o $(BUILD)/lib/$(firstword $(subst /, ,$(2))).a $(BUILD)/lib/common.a
+PROGRAMS += $(1)
+all: $(BIN)/$(1)
+$(BIN)/$(1): $(BUILD)/obj/$(2)/main.o $(BUILD)/lib/$(firstword $(subst /, ,$(2))).a $(BUILD)/lib/common.a
 	@mkdir -p $$(@D)
 	$$(LINK)
 endef
@@ -55,18 +59,19 @@ $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 
 SLURM_COMMANDS := sbatch scancel scontrol sinfo squeue
-all: $(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS))
-$(addprefix $(BUILD)/bin/,$(SLURM_COMMANDS)): | $(BUILD)/bin/jitney
+all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
+$(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@
 
 demo:
 	@deploy/install-packages build
 	@echo "Building ..." && $(MAKE) --silent
-	@PATH="$(abspath $(BUILD)/bin):$$PATH" deploy/examples/demo.sh
+	@PATH="$(abspath $(BIN)):$$PATH" deploy/examples/demo.sh
 
 clean:
 	rm -rf $(BUILD)
 
+include deploy/deploy.mk
 include tests/tests.mk
 include tests/manual/manual.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

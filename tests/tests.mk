@@ -1,10 +1,10 @@
 # Tests and checks; included by the Makefile.
 
-.PHONY: test unit sanitized conformance system crash bench lint format
+.PHONY: test unit sanitized conformance system crash test-containers bench lint format
 
 # Debian's own, which is the one that sees python3-zmq.
 PYTHON ?= /usr/bin/python3
-RUN_PYTHON = JITNEY_BIN=$(abspath $(BUILD)/bin) $(PYTHON) -B
+RUN_PYTHON = JITNEY_BIN=$(abspath $(BIN)) $(PYTHON) -B
 
 # Makes the targets one after another, and all of them even if one fails.
 in_turn = failed=; for target in $(1); do $(MAKE) --silent --keep-going $$target || failed="$$failed $$target"; done; \
@@ -42,10 +42,15 @@ system: all
 crash: all
 	$(RUN_PYTHON) tests/crash.py --kills 12
 
+test-containers:
+	@deploy/install-packages build test
+	@$(MAKE) --silent deb dist
+	JITNEY_BIN=$(abspath $(BIN)) tests/containers/run $(ONLY)
+
 bench: all
 	$(RUN_PYTHON) tests/bench.py $(ONLY)
 
-CHECKED_FOLDERS := $(wildcard $(FOLDERS) tests deploy .ci)
+CHECKED_FOLDERS := $(FOLDERS) tests deploy .ci
 C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
 # $(call scripts,INTERPRETER): by their first line, which is a #! or a directive to shellcheck.
 scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
