@@ -144,7 +144,7 @@ static bool check_access(const call_t *call, const job_t *job, const partition_t
     if (rules->root_only && !call_is_by_admin(call)) {
         return refuse_with_hint(problem, PROBLEM_DENIED, "partition %s is RootOnly", rules->name);
     }
-    if (job->uid == 0 && (rules->disable_root_jobs || call->cluster->conf.settings.disable_root_jobs)) {
+    if (job->uid == 0 && rules->disable_root_jobs) {
         return refuse_with_hint(problem, PROBLEM_WRONG_USER, "DisableRootJobs is set");
     }
     return partition_allows(call->cluster, rules, job->uid, job->gid) ||
