@@ -224,7 +224,7 @@ const key_table_t health_check_state_words = CHOICES(health_check_states);
 static const conf_key_t reconfiguration_flags[] = {
     {"KeepPartInfo", NOT_NEEDED("what scontrol changed is kept until the partition's own line changes")},
     {"KeepPartState", NOT_NEEDED("what scontrol changed is kept until the partition's own line changes")},
-    {"KeepNodeStateFuture", NOT_NEEDED("what scontrol changed is kept until the node's own line changes")},
+    {"KeepNodeStateFuture", NOT_NEEDED("what scontrol changed is kept until the file changes the node's State")},
     {"KeepPowerSaveSettings", NO_POWER_SAVING},
 };
 const key_table_t reconfiguration_words = OPTIONS(reconfiguration_flags);
