@@ -8,7 +8,7 @@
 #include "common/conf/notes.h"
 #include "common/conf/values.h"
 
-#define CGROUP_SETUP NOT_NEEDED("the agent finds out for itself what the host's cgroups allow")
+#define CGROUP_SETUP NOT_NEEDED("the agent tracks a job's processes without cgroups")
 #define OFF_BY_DEFAULT .type = &as_flag, .preset = "NO"
 
 static const conf_key_t cgroup_rows[] = {
