@@ -43,10 +43,12 @@ static void add_node(grouping_t *grouping, node_group_t lone) {
         }
         position = shget(grouping->positions, key);
     }
-    if (position == arrlenu(grouping->groups)) {
+    if (position < arrlenu(grouping->groups)) {
+        arrput(grouping->groups[position].nodes, lone.first);
+    } else {
+        arrput(lone.nodes, lone.first);
         arrput(grouping->groups, lone);
     }
-    arrput(grouping->groups[position].nodes, lone.first);
 }
 
 static void add_partition(grouping_t *grouping, node_group_t empty, const node_row_t *const *nodes) {

@@ -11,7 +11,6 @@ typedef struct {
     char *states;
     bool only_dead;
     bool only_responding;
-    bool hidden_too;
     bool exact;
     bool summary_view;
     bool node_view;

@@ -59,7 +59,8 @@ static const partition_row_t **pick_partitions(const sinfo_options_t *options, c
     AUTO_TEXTS char **named = text_split(options->partitions, ",");
     const partition_row_t **picked = NULL;
     EACH(row, listing->rows) {
-        if (options->partitions ? texts_contain(named, row->partition.name) : row->visible || options->hidden_too) {
+        if (options->partitions ? texts_contain(named, row->partition.name)
+                                : row->visible || options->table.hidden_too) {
             arrput(picked, row);
         }
     }
@@ -96,7 +97,7 @@ void node_report_print(node_report_t *report, const partition_listing_t *partiti
     AUTO_ARRAY const node_row_t **picked_nodes = pick_nodes(report, nodes);
     AUTO(node_groups_destroy)
     node_group_t *groups = node_groups_new(picked_partitions, picked_nodes, &report->table.layout, options);
-    if (!options->table.letters && !options->table.names) {
+    if (!options->table.format.letters && !options->table.format.names) {
         fit_names(&report->table.layout, groups);
     }
     AUTO_ARRAY const void **rows = NULL;

@@ -17,8 +17,6 @@ static bool set_own_user(void *target, const option_t *option, const char *value
 #define AT(member) .offset = offsetof(squeue_options_t, member)
 #define FLAG(member) option_set_flag, AT(member)
 #define TEXT(member) option_set_text, AT(member)
-#define NO_EFFECT .status = OPTION_WITHOUT_EFFECT
-#define REFUSED .status = OPTION_REFUSED
 
 static const option_t rows[] = {
     {'j', "jobs", "[IDS]", "only these jobs, arrays or tasks: 7,8_3,9_[1-4]", .apply = set_jobs},
@@ -38,41 +36,29 @@ static const option_t rows[] = {
     {'w', "nodes", "HOSTS", NULL, TEXT(nodes)},
     {'L', "licenses", "NAMES", "only jobs that ask for one of these licenses", TEXT(licenses), "SQUEUE_LICENSES"},
     {'R', "reservation", "NAME", "only jobs in this reservation", TEXT(reservation)},
-    {'a', "all", NULL, "jobs in hidden partitions too", FLAG(hidden_too), "SQUEUE_ALL"},
-    {0, "hide", NULL, "undo --all", table_option_unset, AT(hidden_too)},
-    {'M', "clusters", "NAMES", "this cluster's name, or all", TEXT(table.clusters), "SLURM_CLUSTERS"},
-    {'M', "cluster", "NAMES", NULL, TEXT(table.clusters)},
 
-    {'l', "long", NULL, "add the date, whole state names and time limits", FLAG(table.long_view)},
     {0, "start", NULL, "list waiting jobs by their expected start", FLAG(start_view)},
     {0, "only-job-state", NULL, "list ids and states alone", FLAG(state_view)},
-    {'o', "format", "FORMAT", "columns by letter, as in '%.8i %20j %T', or %all", TEXT(table.letters), "SQUEUE_FORMAT"},
-    {'O', "Format", "FIELDS", "columns by name, as in JobID:.8,Name:20,State", TEXT(table.names), "SQUEUE_FORMAT2"},
-    {'S', "sort", "KEYS", "order by these columns; the default is P,t,-p", TEXT(table.sort), "SQUEUE_SORT"},
-    {'h', "noheader", NULL, "leave out the heading", FLAG(table.no_heading)},
     {'r', "array", NULL, "a line for every task of an array", FLAG(unfold_arrays), "SQUEUE_ARRAY"},
     {0, "array-unique", NULL, "a line of their own for waiting tasks that were changed", FLAG(keep_records_apart),
      "SQUEUE_ARRAY_UNIQUE"},
     {'P', "priority", NULL, "a line for each partition that a job waits in", FLAG(by_partition), "SQUEUE_PRIORITY"},
     {0, "noconvert", NULL, "show sizes in megabytes: 2048M, not 2G", FLAG(no_convert)},
-    {'i', "iterate", "SECONDS", "print again at this interval", table_option_iterate, AT(table.iterate_s)},
 
-    {'v', "verbose", NULL, "there is nothing more to tell", NO_EFFECT},
-    {0, "local", NULL, "a cluster is never part of a federation", .variable = "SQUEUE_LOCAL", NO_EFFECT},
-    {0, "federation", NULL, "a cluster is never part of a federation", .variable = "SQUEUE_FEDERATION", NO_EFFECT},
-    {0, "sibling", NULL, "a cluster is never part of a federation", .variable = "SQUEUE_SIBLING", NO_EFFECT},
+    {0, "sibling", NULL, "there are no federations", .variable = "SQUEUE_SIBLING", .status = OPTION_WITHOUT_EFFECT},
 
-    {'s', "steps", "[IDS]", "job steps are not built yet", REFUSED},
-    {0, "json", NULL, "JSON output is not built yet", REFUSED},
-    {0, "yaml", NULL, "YAML output is not built yet", REFUSED},
+    {'s', "steps", "[IDS]", "there are no job steps", .status = OPTION_REFUSED},
 };
 
 const command_line_t squeue_command_line = {
     .program = "squeue",
     .operands = "[-j IDS]",
-    .summary = "Lists the jobs in the queue. Lists take commas; a job must pass every filter.",
+    .summary = "Lists the jobs in the queue. Lists take commas; a job must pass every filter.\n"
+               "The usual order is P,t,-p: by partition, state and falling priority.",
     .options = rows,
     .option_count = COUNT_OF(rows),
+    .shared = &table_command_line,
+    .variable_prefix = "SQUEUE",
 };
 
 static bool take_operands(squeue_options_t *options, char **operands, char **error) {
@@ -82,30 +68,23 @@ static bool take_operands(squeue_options_t *options, char **operands, char **err
     return !*operands || fail(error, "Unrecognized option: %s", *operands);
 }
 
-static bool chooses_columns(const squeue_options_t *options) {
-    const table_options_t *table = &options->table;
-    return table->letters || table->names || table->long_view || options->start_view || options->state_view;
-}
-
 bool squeue_options_read(squeue_options_t *options, int argc, char **argv, char **error) {
     if (!options_read_environment(&squeue_command_line, options, error)) {
         return false;
     }
     table_options_t *table = &options->table;
-    AUTO_FREE char *usual_letters = TAKE(table->letters);
-    AUTO_FREE char *usual_names = TAKE(table->names);
+    AUTO(table_format_clear) table_format_t usual_format = TAKE(table->format);
     AUTO_FREE char *usual_states = TAKE(options->states);
     int first_operand = options_parse(&squeue_command_line, argc, argv, options, error);
     if (first_operand < 0 || !take_operands(options, argv + first_operand, error) ||
         !table_options_check(table, error)) {
         return false;
     }
-    if (table->letters && table->names) {
+    if (table->format.letters && table->format.names) {
         return fail(error, "-O (--Format) is incompatible with -o (--format)");
     }
-    if (!chooses_columns(options)) {
-        table->letters = TAKE(usual_letters);
-        table->names = table->letters ? NULL : TAKE(usual_names);
+    if (!table->long_view && !options->start_view && !options->state_view) {
+        table_options_fall_back(table, &usual_format);
     }
     if (!options->states) {
         options->states = text_copy(options->start_view ? job_state_name(JOB_PENDING) : usual_states);

@@ -17,7 +17,6 @@ typedef struct {
     char *licenses;
     char *reservation;
     bool jobs_follow; // -j had no value, so the operand is its list
-    bool hidden_too;
     bool unfold_arrays;
     bool keep_records_apart;
     bool by_partition;

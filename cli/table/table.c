@@ -5,35 +5,12 @@
 
 #include "cli/clusters.h"
 
-bool table_option_iterate(void *target, const option_t *option, const char *value, char **error) {
-    return text_to_integer(value, 1, INT32_MAX, OPTION_MEMBER(int64_t, target, option)) ||
-           fail(error, "--iterate=%s is not a number of seconds above 0", value);
-}
-
-bool table_option_unset(void *target, const option_t *option, const char *value, char **error) {
-    *OPTION_MEMBER(bool, target, option) = false;
-    return true;
-}
-
-bool table_options_check(const table_options_t *options, char **error) {
-    if (options->long_view && options->letters) {
-        return fail(error, "Options -o(--format) and -l(--long) are mutually exclusive.");
-    }
-    return true;
-}
-
-void table_options_clear(table_options_t *options) {
-    free(options->letters);
-    free(options->names);
-    free(options->sort);
-    free(options->clusters);
-    *options = (table_options_t){0};
-}
-
 bool table_build(table_t *table, const column_set_t *set, const table_options_t *options, const char *letters,
                  const char *sort, char **error) {
-    table->layout = options->names ? layout_of_names(set, options->names)
-                                   : layout_of_letters(set, options->letters ? options->letters : letters);
+    const table_format_t *format = &options->format;
+    table->set = set;
+    table->layout = format->names ? layout_of_names(set, format->names)
+                                  : layout_of_letters(set, format->letters ? format->letters : letters);
     table->no_heading = options->no_heading;
     return sort_parse(set, text_or(options->sort, sort), &table->keys, error);
 }
@@ -62,6 +39,16 @@ void table_print(const table_t *table, const void **rows, FILE *stream) {
     }
 }
 
+static void list_columns(const column_set_t *set) {
+    printf("-o  %-28s %s\n", "-O", "HEADING");
+    for (const column_t *column = set->columns; column < set->columns + set->count; column++) {
+        if (column->heading) {
+            printf("%c%c  %-28s %s\n", column->letter ? '%' : ' ', column->letter ? column->letter : ' ', column->names,
+                   column->heading);
+        }
+    }
+}
+
 static void print_date(void) {
     time_t now = time(NULL);
     struct tm local;
@@ -87,6 +74,10 @@ static bool report_once(const char *program, const table_options_t *options, cli
 
 int table_run(const char *program, const table_options_t *options, const table_t *table, table_report_t *report,
               void *context) {
+    if (options->list_columns) {
+        list_columns(table->set);
+        return EXIT_SUCCESS;
+    }
     EACH(complaint, table->layout.complaints) {
         fprintf(stderr, "%s\n", *complaint);
     }

@@ -1,29 +1,13 @@
-// What the commands that print tables have in common: their options, and the way from those to printed lines.
+// The way from a command's options to printed lines.
 #pragma once
 
 #include "cli/table/layout.h"
+#include "cli/table/options.h"
 #include "cli/table/sort.h"
 #include "common/bus/client.h"
-#include "common/command/options.h"
 
 typedef struct {
-    char *letters; // --format
-    char *names;   // --Format
-    char *sort;
-    char *clusters;
-    int64_t iterate_s;
-    bool no_heading;
-    bool long_view;
-} table_options_t;
-
-option_handler_t table_option_iterate; // int64_t
-option_handler_t table_option_unset;   // bool
-
-// Fails if they contradict each other.
-bool table_options_check(const table_options_t *options, char **error);
-void table_options_clear(table_options_t *options);
-
-typedef struct {
+    const column_set_t *set;
     layout_t layout;
     sort_key_t *keys;
     bool no_heading;

@@ -54,8 +54,8 @@ TEST(every_column_asks_for_all_that_it_reads) {
 }
 
 TEST(every_letter_is_a_column) {
-    for (char letter = 'a'; letter <= 'z'; letter++) {
-        ck_assert(column_find_letter(&squeue_columns, letter));
+    for (int letter = 'a'; letter <= 'z'; letter++) {
+        ck_assert(column_find_letter(&squeue_columns, (char)letter));
         ck_assert(column_find_letter(&squeue_columns, (char)(letter - 'a' + 'A')));
     }
 }

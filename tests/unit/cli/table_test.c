@@ -49,16 +49,16 @@ static const struct {
     table_options_t options;
     const char *text;
 } shapes[] = {
-    {{.letters = "<%n=%S>"}, "<NAME=SIZE>\n<apple=12345>\n"},
-    {{.letters = "%7n|%.7n|%3n|%.3n|%.n"}, "NAME   |   NAME|NAM|NAM|NAME\napple  |  apple|app|app|apple\n"},
-    {{.letters = "%2S|%.2S"}, "SI|SI\n12|12345\n"},
-    {{.letters = "%ALL"}, "HOST|NAME|SIZE~\napple|apple|12345~\n"},
-    {{.letters = "%5x|%n%"}, "!letter x\n%5x|NAME\n%5x|apple\n"},
-    {{.letters = "%5"}, "!letter \n%5\n%5\n"},
-    {{.letters = ""}, "\n\n"},
-    {{.names = "name", .no_heading = true}, "apple               \n"},
-    {{.names = "LABEL:,size:.6;,name:2x:y,"}, "NAME  SIZE;NAx:y\napple 12345;apx:y\n"},
-    {{.names = "nam:5|,name:\x1f"}, "!name nam\n|NAME\x1f\n|apple\x1f\n"},
+    {{.format.letters = "<%n=%S>"}, "<NAME=SIZE>\n<apple=12345>\n"},
+    {{.format.letters = "%7n|%.7n|%3n|%.3n|%.n"}, "NAME   |   NAME|NAM|NAM|NAME\napple  |  apple|app|app|apple\n"},
+    {{.format.letters = "%2S|%.2S"}, "SI|SI\n12|12345\n"},
+    {{.format.letters = "%ALL"}, "HOST|NAME|SIZE~\napple|apple|12345~\n"},
+    {{.format.letters = "%5x|%n%"}, "!letter x\n%5x|NAME\n%5x|apple\n"},
+    {{.format.letters = "%5"}, "!letter \n%5\n%5\n"},
+    {{.format.letters = ""}, "\n\n"},
+    {{.format.names = "name", .no_heading = true}, "apple               \n"},
+    {{.format.names = "LABEL:,size:.6;,name:2x:y,"}, "NAME  SIZE;NAx:y\napple 12345;apx:y\n"},
+    {{.format.names = "nam:5|,name:\x1f"}, "!name nam\n|NAME\x1f\n|apple\x1f\n"},
 };
 
 TEST_EACH(format_shapes_the_line, COUNT_OF(shapes)) {
@@ -66,7 +66,7 @@ TEST_EACH(format_shapes_the_line, COUNT_OF(shapes)) {
 }
 
 TEST(absurd_width_is_bounded) {
-    AUTO_FREE char *text = print((table_options_t){.letters = "%99999999999999999999999n"}, NULL, 0);
+    AUTO_FREE char *text = print((table_options_t){.format.letters = "%99999999999999999999999n"}, NULL, 0);
     ck_assert_uint_eq(strlen(text), MAX_COLUMN_WIDTH + 1);
 }
 
@@ -76,7 +76,7 @@ TEST(cell_cannot_forge_a_line_or_steer_a_terminal) {
 }
 
 TEST(character_is_never_cut_in_two) {
-    table_options_t options = {.letters = "%2n|%.2n|%3n|", .no_heading = true};
+    table_options_t options = {.format.letters = "%2n|%.2n|%3n|", .no_heading = true};
     assert_owned_text(print(options, &(thing_t){"aéz", 0}, 1), "a | a|aé|\n");
 }
 
