@@ -9,7 +9,8 @@ bool call_may_manage(const call_t *call, const job_t *job) {
 }
 
 bool call_sees_partition(const call_t *call, const partition_t *partition) {
-    return !partition->hidden && partition_allows(call->cluster, partition, call->sender->uid, call->sender->gid);
+    return call_is_by_admin(call) ||
+           (!partition->hidden && partition_allows(call->cluster, partition, call->sender->uid, call->sender->gid));
 }
 
 selection_t *selection_of_rows(const record_type_t *listing, char *const *fields) {
