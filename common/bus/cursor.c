@@ -1,7 +1,5 @@
 #include "common/bus/cursor.h"
 
-#include <inttypes.h>
-
 cursor_t cursor_new(char *const *topics, int64_t after) {
     return (cursor_t){.place = {.after = after, .topics = texts_copy(topics)}, .behind = true};
 }
@@ -64,16 +62,8 @@ void cursor_add_published(cursor_t *cursor, event_t *event) {
     }
 }
 
-bool cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply, problem_t *problem) {
+void cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply) {
     replay_request_t *place = &cursor->place;
-    if (place->stream && !text_equal(place->stream, reply->stream)) {
-        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster has been replaced by a new one");
-    }
-    if (place->after > reply->latest) {
-        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE,
-                                  "this cluster has had no event %" PRId64 "; its latest is %" PRId64, place->after,
-                                  reply->latest);
-    }
     text_set(&place->stream, reply->stream);
     if (place->after == FROM_NOW) {
         place->after = reply->latest;
@@ -85,7 +75,6 @@ bool cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply, problem_t *pro
     }
     place->after = MAX(place->after, reply->through);
     cursor->behind = place->after < reply->latest;
-    return true;
 }
 
 bool cursor_take(cursor_t *cursor, event_t *event) {

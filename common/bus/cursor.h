@@ -3,7 +3,6 @@
 #pragma once
 
 #include "common/protocol/event.h"
-#include "common/protocol/problem.h"
 
 enum { FROM_NOW = -1 };
 
@@ -18,10 +17,10 @@ typedef struct {
 cursor_t cursor_new(char *const *topics, int64_t after);
 void cursor_clear(cursor_t *cursor);
 
-// These take what they want of their records.
+// These take what they want of their records. Word from another stream leaves the cursor behind, and the controller
+// refuses the replay.
 void cursor_add_published(cursor_t *cursor, event_t *event);
-// Fails if the reply is from a stream that does not continue the cursor's.
-bool cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply, problem_t *problem);
+void cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply);
 
 // Replaces `event` with the next one, if that is here.
 bool cursor_take(cursor_t *cursor, event_t *event);

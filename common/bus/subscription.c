@@ -45,7 +45,8 @@ static bool open_socket(subscription_t *subscription) {
 static bool replay(subscription_t *subscription, problem_t *problem) {
     AUTO_RECORD(replay_reply) reply = {0};
     if (client_event_replay(subscription->client, &subscription->cursor.place, &reply, problem)) {
-        return cursor_add_replayed(&subscription->cursor, &reply, problem);
+        cursor_add_replayed(&subscription->cursor, &reply);
+        return true;
     }
     if (problem->code != PROBLEM_UNREACHABLE && problem->code != PROBLEM_TIMED_OUT) {
         return false;

@@ -28,8 +28,7 @@ static void replay(cursor_t *cursor, int64_t first, int64_t through, int64_t lat
     for (int64_t sequence = first; sequence <= through; sequence++) {
         arrput(reply.events, make_event("job.ended", sequence, sequence - 1));
     }
-    AUTO_RECORD(problem) problem = {0};
-    ck_assert(cursor_add_replayed(cursor, &reply, &problem));
+    cursor_add_replayed(cursor, &reply);
 }
 
 static cursor_t cursor_at_ten(const char *topics) {
@@ -114,15 +113,6 @@ TEST(changed_stream_is_noticed) {
     text_set(&event.header.stream, "second");
     cursor_add_published(&cursor, &event);
     ck_assert(cursor.behind);
-    AUTO_RECORD(problem) problem = {0};
-    ck_assert(!cursor_add_replayed(&cursor, &(replay_reply_t){.stream = "second", .latest = 11}, &problem));
-    ck_assert_int_eq(problem.code, PROBLEM_EVENTS_GONE);
+    ck_assert_str_eq(cursor.place.stream, STREAM);
     assert_owned_text(take_all(&cursor), "");
-}
-
-TEST(place_beyond_the_end_of_the_stream_is_refused) {
-    AUTO_CURSOR cursor = cursor_new(NULL, 500);
-    AUTO_RECORD(problem) problem = {0};
-    ck_assert(!cursor_add_replayed(&cursor, &(replay_reply_t){.stream = STREAM, .latest = 10}, &problem));
-    assert_contains(problem.detail, "its latest is 10");
 }
