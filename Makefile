@@ -57,6 +57,7 @@ $(eval $(call program,jitney-broker,broker))
 $(eval $(call program,jitney-controller,controller))
 $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
+$(eval $(call program,jitney-examiner,nodeagent/examiner))
 
 SLURM_COMMANDS := sbatch scancel scontrol sinfo squeue
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
@@ -73,5 +74,6 @@ clean:
 
 include deploy/deploy.mk
 include tests/tests.mk
+include tests/hosts/hosts.mk
 include tests/manual/manual.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

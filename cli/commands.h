@@ -16,6 +16,7 @@
     C("init", hosts_main, "make this host the head of a cluster that others can join") \
     C("join", hosts_main, "make this host a member of a cluster") \
     C("key", hosts_main, "list, add and revoke the keys of hosts and monitors; make tokens") \
+    C("doctor", doctor_main, "check users, shared folders and versions on every node") \
     \
     /* submitting and cancelling */ \
     C("sbatch", sbatch_main, "submit a job script") \

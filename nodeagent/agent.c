@@ -14,6 +14,8 @@
 #include "common/host/pid_file.h"
 #include "common/host/program.h"
 #include "common/host/random.h"
+#include "common/protocol/examination.h"
+#include "nodeagent/examinations.h"
 #include "nodeagent/hardware.h"
 #include "nodeagent/health.h"
 #include "nodeagent/holders.h"
@@ -47,6 +49,7 @@ typedef struct {
     holders_t *holders;
     health_t *health;
     service_t *service;
+    examinations_t *examinations;
 } agent_t;
 
 static void send_notice(agent_t *agent, char *verb, const record_type_t *type, const void *record) {
@@ -132,6 +135,8 @@ static void on_message(void *context, message_t *message) {
     }
     if (text_equal(envelope->verb, VERB_CONTROLLER_ATTACHED)) {
         on_connected(agent);
+    } else if (text_equal(envelope->verb, VERB_NODE_EXAMINE) && envelope->sender.role == ROLE_CONTROLLER) {
+        examinations_take(agent->examinations, message->body);
     } else if (text_equal(envelope->verb, VERB_NODE_ORDER) && envelope->sender.role == ROLE_CONTROLLER) {
         AUTO_RECORD(order) order = {0};
         AUTO_FREE char *error = NULL;
@@ -220,6 +225,7 @@ static bool start(agent_t *agent, char **error) {
     }
     agent->service = service_new(&agent->loop, options->dir, &(hello_t){.role = ROLE_NODE, .node = options->node},
                                  (service_handlers_t){on_connected, on_message, agent}, error);
+    agent->examinations = examinations_new(&agent->loop, agent->service);
     for (size_t index = 0; index < COUNT_OF(exit_signals); index++) {
         uv_signal_start(&agent->signals[index], on_exit_signal, exit_signals[index]);
     }
@@ -254,6 +260,7 @@ static void agent_init(agent_t *agent, const agent_options_t *options) {
 }
 
 static void agent_clear(agent_t *agent) {
+    examinations_destroy(&agent->examinations);
     service_destroy(&agent->service);
     holders_destroy(&agent->holders);
     health_destroy(&agent->health);

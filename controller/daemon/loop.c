@@ -5,8 +5,10 @@
 #include "common/bus/service.h"
 #include "common/host/clock.h"
 #include "common/host/log.h"
+#include "common/protocol/examination.h"
 #include "controller/daemon/desk.h"
 #include "controller/daemon/journal.h"
+#include "controller/requests/examine.h"
 
 enum { TICK_MS = 1000, TICKS_BETWEEN_SWEEPS = 10 };
 
@@ -154,7 +156,10 @@ static void on_message(void *context, message_t *message) {
     if (loop->stopping) {
         return; // its sender will send it again, to the next controller
     }
-    if (envelope->kind == MESSAGE_REQUEST) {
+    if (envelope->kind != MESSAGE_REPLY && text_equal(envelope->verb, VERB_NODE_EXAMINE)) {
+        AUTO(message_clear) message_t onward = examine_relay(loop->core->cluster, message);
+        service_send(loop->bus, &onward.envelope, onward.body);
+    } else if (envelope->kind == MESSAGE_REQUEST) {
         desk_take_request(&loop->desk, loop->core, &loop->journal.batch, message, clock_wall_ms());
     } else if (envelope->kind == MESSAGE_NOTICE &&
                !core_notice(loop->core, clock_wall_ms(), &envelope->sender, envelope->verb, message->body, &error)) {
