@@ -36,14 +36,7 @@ static node_entry_t *admit(cluster_t *cluster, const char *name, const registrat
     if (*refusal) {
         return NULL;
     }
-    const node_spec_t *usual = &cluster->conf.node_defaults;
-    node_spec_t spec = {
-        .name = (char *)name,
-        .hardware = registration->hardware,
-        .reserved_memory_mb = MIN(usual->reserved_memory_mb, registration->hardware.memory_mb / 2),
-        .weight = MAX(usual->weight, 1),
-        .features = registration->features ? registration->features : usual->features,
-    };
+    node_spec_t spec = node_joined_spec(cluster, name, &registration->hardware, registration->features);
     if (!node || !record_equal(node_spec_type(), &node->record.spec, &spec)) {
         node = node_describe(cluster, &spec, true);
         cluster_layout_changed(cluster);

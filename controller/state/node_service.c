@@ -113,6 +113,23 @@ static bool delete_idle_unlisted(cluster_t *cluster) {
     return arrlen(cluster->nodes.all) < before;
 }
 
+node_spec_t node_joined_spec(const cluster_t *cluster, const char *name, const hardware_t *hardware, char **features) {
+    const node_spec_t *usual = &cluster->conf.node_defaults;
+    return (node_spec_t){
+        .name = (char *)name,
+        .hardware = *hardware,
+        .reserved_memory_mb = MIN(usual->reserved_memory_mb, hardware->memory_mb / 2),
+        .weight = MAX(usual->weight, 1),
+        .features = features ? features : usual->features,
+    };
+}
+
+static void follow_defaults(cluster_t *cluster, const node_entry_t *node) {
+    AUTO_RECORD(node_spec) before = node_spec_copy(&node->record.spec);
+    node_spec_t spec = node_joined_spec(cluster, before.name, &before.hardware, before.features);
+    node_describe(cluster, &spec, true);
+}
+
 void nodes_configure(cluster_t *cluster) {
     EACH(node, cluster->nodes.all) {
         (*node)->unlisted = true;
@@ -123,7 +140,9 @@ void nodes_configure(cluster_t *cluster) {
     }
     EACH(node, cluster->nodes.all) {
         if ((*node)->unlisted) {
-            (*node)->unlisted = !(*node)->record.joined;
+            if ((*node)->record.joined) {
+                follow_defaults(cluster, *node);
+            }
             size_ledger(cluster, *node);
             arrput(ordered, *node);
         }
