@@ -35,7 +35,7 @@ static void set_number(const char *name, int number) {
 // The submitter's TMPDIR may exist only on the host where they were.
 static void settle_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
-    if (text_is_empty(folder)) {
+    if (!folder || !*folder) {
         setenv("TMPDIR", FALLBACK_TMPDIR, true);
     } else if ((mkdir(folder, 0700) < 0 && errno != EEXIST) || access(folder, W_OK | X_OK) < 0) {
         remark(STDERR_FILENO, "Unable to create TMPDIR [%s]: %s", folder, strerror(errno));

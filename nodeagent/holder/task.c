@@ -34,14 +34,14 @@ static bool enter_job(const assignment_t *assignment, bool append, char **error)
     return true;
 }
 
-// The first word after "#!".
+// The rest of the line after "#!".
 static char *interpreter_of(bytes_t script) {
     if (!text_starts_with(script.data, "#!")) {
         return text_copy("");
     }
     const char *start = script.data + strlen("#!");
     start += strspn(start, " \t");
-    return text_copy_part(start, MIN(strcspn(start, " \t\n"), PATH_MAX));
+    return text_copy_part(start, MIN(strcspn(start, "\n"), PATH_MAX));
 }
 
 // Like Slurm, it makes errno the exit code.

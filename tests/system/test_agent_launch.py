@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import unittest
 from pathlib import Path
 
 from harness import alive, needs_root
@@ -76,8 +77,12 @@ class Failures(AgentCase):
             self.assertIn("/dev/null/x: Not a directory", failure)
             self.assertIn(failure, self.text(f"{job}.out"))
 
+    @unittest.skipIf(os.geteuid() == 0, "root's agent runs everybody's jobs")
+    def test_agent_of_an_ordinary_user_refuses_other_users_jobs(self):
+        self.assertIn("cannot run a job of uid 0", self.failure(1, uid=0, gid=0, user="root"))
+
     def test_missing_interpreter_is_named(self):
-        self.assertIn("bad interpreter(/no/such): No such file", self.failure(1, "#! /no/such -x\n"))
+        self.assertIn("bad interpreter(/no/such -x): No such file", self.failure(1, "#! /no/such -x\n"))
         self.assertEqual(self.result(1)["exit_code"], 2)
 
 
