@@ -30,7 +30,7 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 
 # stb_ds hashes by shifting signed bytes.
-$(BUILD)/obj/common/base/containers.o: override CPPFLAGS += -fno-sanitize=shift
+$(BUILD)/obj/common/base/containers.o: override CFLAGS += -fno-sanitize=shift
 
 # Each folder is an archive, less its main.c files, so that programs and unit tests link the same objects.
 # It depends on the folders too, as they change when a file is removed.
