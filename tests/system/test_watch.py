@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -10,8 +11,10 @@ from typing import Any
 
 from harness import ClusterTest
 
+MORE_THAN_A_BROKER_KEEPS = 24000  # see MAX_SUBSCRIBER_BACKLOG_EVENTS
 
-class Watching(ClusterTest):
+
+class WatchTest(ClusterTest):
     def watch(self, name: str, *options: str) -> subprocess.Popen[bytes]:
         with open(self.work / name, "w") as lines, open(self.work / f"{name}.err", "w") as errors:
             process = subprocess.Popen(["jitney", "watch", *options], env=self.cluster.env, stdout=lines, stderr=errors)
@@ -30,6 +33,8 @@ class Watching(ClusterTest):
         self.wait_for(f"{name} to show {len(jobs)} ends", lambda: len(self.ended(name)) >= len(jobs))
         self.assertCountEqual(self.ended(name), jobs)
 
+
+class Watching(WatchTest):
     def test_no_event_is_lost_or_repeated_while_daemons_are_killed(self) -> None:
         filters = {"all": [], "jobs": ["--topic", "job"], "ends": ["--topic", "job.ended"]}
         for name, options in filters.items():
@@ -49,20 +54,6 @@ class Watching(ClusterTest):
         self.assertEqual(self.events("ends"), [event for event in everything if event["topic"] == "job.ended"])
         of_jobs = [event for event in everything if "job" in event]
         self.wait_for("the same events under --topic job", lambda: self.events("jobs")[: len(of_jobs)] == of_jobs)
-
-    def test_a_watcher_that_falls_behind_catches_up_and_delays_nobody(self) -> None:
-        watcher = self.watch("slow", "--json", "--since", "0", "--topic", "node")
-        self.wait_for("a first event", lambda: self.events("slow"))
-        watcher.send_signal(signal.SIGSTOP)
-        comments = [f"{number}-{'x' * 900}" for number in range(1500)]
-        self.output("scontrol", stdin="".join(f"update NodeName=n[1-2] Comment={text}\n" for text in comments))
-        watcher.send_signal(signal.SIGCONT)
-
-        def seen() -> list[str]:
-            return [event["node"]["comment"] for event in self.events("slow") if event["node"]["comment"]]
-
-        self.wait_for("every change", lambda: len(seen()) >= 2 * len(comments))
-        self.assertEqual(seen(), [text for text in comments for _ in range(2)])
 
     def test_since_resumes_after_the_number_given(self) -> None:
         first = self.submit("true")
@@ -101,3 +92,22 @@ class Watching(ClusterTest):
     def test_what_could_never_be_shown_is_refused(self) -> None:
         self.assertIn("no topic begins with 'jobs'", self.refusal("jitney", "watch", "--topic", "jobs"))
         self.assertIn("has events 1 to", self.refusal("jitney", "watch", "--since", "999999"))
+
+
+class SlowWatcher(WatchTest):
+    NODES = 16
+    CONF = f"NodeName=n[1-{NODES}] CPUs=1\nPartitionName=main Nodes=ALL Default=YES\n"
+
+    def test_it_delays_nobody_and_recovers_what_the_broker_dropped(self) -> None:
+        watcher = self.watch("slow", "--since", "0", "--topic", "node")
+        self.wait_for("a first event", (self.work / "slow").read_text)
+        watcher.send_signal(signal.SIGSTOP)
+        comments = [str(number) for number in range(MORE_THAN_A_BROKER_KEEPS // self.NODES)]
+        self.output("scontrol", stdin="".join(f"update NodeName=ALL Comment={text}\n" for text in comments))
+        watcher.send_signal(signal.SIGCONT)
+
+        def seen() -> list[str]:
+            return re.findall(r"comment=(\d+)\n", (self.work / "slow").read_text())
+
+        self.wait_for("every change", lambda: len(seen()) >= self.NODES * len(comments))
+        self.assertTrue(seen() == [text for text in comments for _ in range(self.NODES)], "lost, repeated or reordered")
