@@ -98,16 +98,24 @@ class SlowWatcher(WatchTest):
     NODES = 16
     CONF = f"NodeName=n[1-{NODES}] CPUs=1\nPartitionName=main Nodes=ALL Default=YES\n"
 
-    def test_it_delays_nobody_and_recovers_what_the_broker_dropped(self) -> None:
-        watcher = self.watch("slow", "--since", "0", "--topic", "node")
-        self.wait_for("a first event", (self.work / "slow").read_text)
-        watcher.send_signal(signal.SIGSTOP)
-        comments = [str(number) for number in range(MORE_THAN_A_BROKER_KEEPS // self.NODES)]
-        self.output("scontrol", stdin="".join(f"update NodeName=ALL Comment={text}\n" for text in comments))
-        watcher.send_signal(signal.SIGCONT)
+    def comment(self, numbers: range) -> None:
+        self.output("scontrol", stdin="".join(f"update NodeName=ALL Comment={number}\n" for number in numbers))
 
+    def await_comments(self, count: int) -> None:
         def seen() -> list[str]:
             return re.findall(r"comment=(\d+)\n", (self.work / "slow").read_text())
 
-        self.wait_for("every change", lambda: len(seen()) >= self.NODES * len(comments))
-        self.assertTrue(seen() == [text for text in comments for _ in range(self.NODES)], "lost, repeated or reordered")
+        expected = [str(number) for number in range(count) for _ in range(self.NODES)]
+        self.wait_for("every change", lambda: len(seen()) >= len(expected))
+        self.assertTrue(seen() == expected, "an event was lost, repeated or out of order")
+
+    def test_it_delays_nobody_and_recovers_what_the_broker_dropped(self) -> None:
+        watcher = self.watch("slow", "--since", "0", "--topic", "node")
+        while_live = 400  # by then the replays that follow a new connection are over
+        in_all = while_live + MORE_THAN_A_BROKER_KEEPS // self.NODES
+        self.comment(range(while_live))
+        self.await_comments(while_live)
+        watcher.send_signal(signal.SIGSTOP)
+        self.comment(range(while_live, in_all))
+        watcher.send_signal(signal.SIGCONT)
+        self.await_comments(in_all)
