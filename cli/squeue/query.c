@@ -156,6 +156,7 @@ bool queue_query_build(queue_query_t *query, const squeue_options_t *options, ch
     filter->partitions = text_split(options->partitions, ",");
     filter->accounts = text_split(options->accounts, ",");
     filter->qos = text_split(options->qos, ",");
+    filter->any_case = true;
     filter->skip_hidden = !options->table.hidden_too && !options->jobs && !options->partitions;
     query->matches_nothing = matches_nothing(filter, options);
     return true;

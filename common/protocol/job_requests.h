@@ -35,6 +35,7 @@ RECORD_TYPE(submit_reply, SUBMIT_REPLY_FIELDS);
     F(TEXT, nodes, "A host list: the job has one of these")                                      \
     F(TEXTS, states, "Names of states as shown. If empty, those of jobs that have not finished") \
     F(BOOL, any_state, "Every state, for as long as MinJobAge keeps an ended job")               \
+    F(BOOL, any_case, "Names and accounts match in any letter case")                             \
     F(BOOL, skip_hidden, "Not jobs in partitions that are hidden from the sender")
 RECORD_TYPE(job_filter, JOB_FILTER_FIELDS);
 

@@ -35,6 +35,15 @@ static bool is_among(char *const *wanted, const char *text) {
     return !wanted || texts_contain(wanted, text);
 }
 
+static bool is_among_names(const job_filter_t *filter, char *const *wanted, const char *name) {
+    EACH(candidate, wanted) {
+        if ((filter->any_case ? strcasecmp : strcmp)(*candidate, text_or(name, "")) == 0) {
+            return true;
+        }
+    }
+    return !wanted;
+}
+
 static bool has_owner(const int64_t *uids, const job_t *job) {
     EACH(uid, uids) {
         if (*uid == job->uid) {
@@ -77,9 +86,10 @@ static bool meets(const call_t *call, const criteria_t *criteria, const job_t *j
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
     return (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
-           is_among(filter->names, request->name) && is_among(filter->accounts, request->account) &&
-           is_among(filter->qos, request->qos) && is_among(filter->wckeys, request->wckey) &&
-           has_node(criteria->nodes, job) && has_partition(call, filter, job);
+           is_among_names(filter, filter->names, request->name) &&
+           is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
+           is_among(filter->wckeys, request->wckey) && has_node(criteria->nodes, job) &&
+           has_partition(call, filter, job);
 }
 
 static void add_tasks(const array_t *array, const index_set_t *wanted, match_t **matches) {
