@@ -36,7 +36,8 @@ static int argument_need(const option_t *option) {
     if (!option->argument) {
         return no_argument;
     }
-    return option->argument[0] == '[' ? optional_argument : required_argument;
+    bool all_in_brackets = option->argument[0] == '[' && text_equal(strchr(option->argument, ']'), "]");
+    return all_in_brackets ? optional_argument : required_argument;
 }
 
 const option_t **options_rows(const command_line_t *line) {

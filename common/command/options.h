@@ -19,7 +19,7 @@ typedef bool option_handler_t(void *target, const option_t *option, const char *
 struct option_row {
     char letter;          // or 0
     const char *name;     // or NULL
-    const char *argument; // its name in --help, in brackets if it is optional; NULL if there is none
+    const char *argument; // its name in --help, all in one pair of brackets if it is optional; NULL if none
     const char *help;     // for a refused option, what is missing; NULL hides a second spelling
     option_handler_t *apply;
     size_t offset;        // of the member of the target that `apply` sets, for handlers that serve several rows

@@ -42,7 +42,7 @@ static const struct {
     {"-t 0 --time-min=0:30", {.time_limit_minutes = UNLIMITED, .time_min_minutes = 1}},
     {"--signal=USR1", {.warning_signal = SIGUSR1, .warning_lead_s = 60}},
     {"--signal=RB:sigusr2@90", {.warning_signal = SIGUSR2, .warning_lead_s = 90, .warning_to_batch = true}},
-    {"--signal=BUS@5", {.warning_signal = SIGBUS, .warning_lead_s = 5}},
+    {"--signal BUS@5", {.warning_signal = SIGBUS, .warning_lead_s = 5}},
     {"--nice", {.nice = 100}},
     {"--exclusive -s", {.oversubscribe = true}},
     {"--requeue --no-requeue -k", {.requeue = PREFER_NO, .no_kill = true}},
@@ -89,6 +89,22 @@ TEST_EACH(bad_option_is_named, COUNT_OF(mistakes)) {
     AUTO_FREE char *error = NULL;
     ck_assert(!try_options(mistakes[_i].typed, &options, &error));
     assert_contains(error, mistakes[_i].cause);
+}
+
+static const char *const awkward_values[] = {"",    " ", "-", ":", ",", "@", "0", "-1", "[", "99999999999999999999",
+                                             "\xff"};
+
+TEST_EACH(no_value_fails_without_a_message, COUNT_OF(awkward_values)) {
+    AUTO_ARRAY const option_t **rows = options_rows(&sbatch_command_line);
+    EACH(row, rows) {
+        if ((*row)->argument) {
+            AUTO_RECORD(sbatch_options) options = {0};
+            AUTO_FREE char *error = NULL;
+            bool good = options_apply_named(&sbatch_command_line, (*row)->name, awkward_values[_i], &options, &error) &&
+                        request_complete(&options.job, &error);
+            ck_assert_msg(good || error, "--%s", (*row)->name);
+        }
+    }
 }
 
 TEST(typed_kind_of_memory_beats_a_variable) {
