@@ -106,6 +106,7 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
         {"SLURM_OPEN_MODE", text_copy(open_modes[options->request.append])},
         {"SLURM_DISTRIBUTION", text_copy(in_planes ? "plane" : options->distribution)},
         {"SLURM_DIST_PLANESIZE", text_copy(in_planes ? options->distribution + strlen(PLANE_PREFIX) : NULL)},
+        {"SLURM_OVERCOMMIT", count_or_null(options->request.overcommit)},
         {"SLURM_HINT", text_copy(options->layout.hint)},
         {"SLURM_THREADS_PER_CORE", count_or_null(options->layout.threads)},
         {"SLURM_NTASKS_PER_CORE", count_or_null(options->layout.tasks_per_core)},

@@ -59,6 +59,13 @@ static char **distinct_nodes(const char *list) {
     return distinct;
 }
 
+static void refold(char **list, char *const *names) {
+    if (names) {
+        free(*list);
+        *list = hostlist_fold(names);
+    }
+}
+
 // A job gets no more nodes than it has tasks.
 static bool square_node_counts(job_options_t *options, char **error) {
     job_request_t *request = &options->request;
@@ -79,10 +86,7 @@ static bool square_node_counts(job_options_t *options, char **error) {
     if (request->tasks) {
         request->max_nodes = MIN(request->max_nodes, request->tasks);
     }
-    if (required) {
-        free(request->required_nodes);
-        request->required_nodes = hostlist_fold(required);
-    }
+    refold(&request->required_nodes, required);
     return true;
 }
 
@@ -138,6 +142,8 @@ bool request_complete(job_options_t *options, char **error) {
     if (!read_node_files(options, error) || !square_node_counts(options, error)) {
         return false;
     }
+    AUTO_TEXTS char **excluded = distinct_nodes(request->excluded_nodes);
+    refold(&request->excluded_nodes, excluded);
     imply_tasks(request, &options->layout);
     if (!settle_node_wishes(options, error)) {
         return false;

@@ -60,12 +60,12 @@ bool directives_read(const char *script, dialect_t dialect, directives_t *direct
         size_t length = strcspn(script, "\n");
         AUTO_FREE char *text = text_copy_part(script, length);
         script += length + (script[length] == '\n');
+        char first = text[strspn(text, BLANKS)];
+        commands += first && first != '#';
         const char *words = after_marker(text, dialect);
         if (words && !add_words(words, *line, directives, error)) {
             return false;
         }
-        char first = text[strspn(text, BLANKS)];
-        commands += first && first != '#';
     }
     return true;
 }

@@ -138,9 +138,11 @@ static int send_request(client_t *client, const scancel_options_t *options, cons
 
 static int cancel_jobs(const scancel_options_t *options, char *const *ids) {
     AUTO_CLIENT *client = client_new(NULL);
-    AUTO_FREE char *cluster = NULL;
-    if (!text_is_empty(options->clusters) && !(cluster = clusters_resolve(client, "scancel", options->clusters))) {
-        return EXIT_FAILURE;
+    if (!text_is_empty(options->clusters)) {
+        AUTO_FREE char *cluster = clusters_resolve(client, "scancel", options->clusters);
+        if (!cluster) {
+            return EXIT_FAILURE;
+        }
     }
     if (!can_match(options)) {
         return EXIT_SUCCESS;
