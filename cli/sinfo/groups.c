@@ -84,8 +84,9 @@ static void put_in_order(node_group_t *group) {
     }
 }
 
-node_group_t *node_groups_new(const partition_row_t *const *partitions, const node_row_t *const *nodes,
+node_group_t *node_groups_new(const partition_row_t *const *partitions, const node_row_t **nodes,
                               const layout_t *layout, const sinfo_options_t *options) {
+    array_sort(nodes, compare_nodes);
     grouping_t grouping = {.layout = layout, .options = options};
     sh_new_strdup(grouping.positions);
     EACH(partition, partitions) {

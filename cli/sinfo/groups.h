@@ -19,8 +19,8 @@ typedef struct {
     const node_row_t **nodes;  // a growing array, by name, without repeats
 } node_group_t;
 
-// Puts each of `nodes` into a group for each of `partitions` that it is in. Both are growing arrays, and so is the
-// result, which points to their rows.
-node_group_t *node_groups_new(const partition_row_t *const *partitions, const node_row_t *const *nodes,
+// Sorts `nodes` by name, and puts each into a group for each of `partitions` that it is in. Both are growing arrays,
+// and so is the result, which points to their rows.
+node_group_t *node_groups_new(const partition_row_t *const *partitions, const node_row_t **nodes,
                               const layout_t *layout, const sinfo_options_t *options);
 void node_groups_destroy(node_group_t **groups);

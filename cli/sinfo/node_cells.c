@@ -34,7 +34,8 @@ static cell_t ranked(int64_t rank, char *text) {
 }
 
 cell_t group_read_text(const void *group, const column_t *column) {
-    return cell_of_text(text_or(*(char *const *)member(first_of(group), column->offset), column->otherwise));
+    const char *text = *(char *const *)member(first_of(group), column->offset);
+    return (cell_t){.number = !text_is_empty(text), .text = text_or(text, column->otherwise)};
 }
 
 cell_t group_read_texts(const void *group, const column_t *column) {
@@ -191,12 +192,12 @@ cell_t group_read_reason_user_and_uid(const void *group, const column_t *column)
 }
 
 cell_t group_rank_first_host(const void *group, const column_t *column) {
-    return (cell_t){.text = nodes_of(group) ? nodes_of(group)[0]->node.spec.name : "", .is_host = true};
+    return cell_of_first_host(nodes_of(group) ? nodes_of(group)[0]->node.spec.name : NULL);
 }
 
 // Each flag outweighs all that comes before it, so that the usual descending order puts nodes in trouble first.
 cell_t group_rank_state(const void *group, const column_t *column) {
     const node_row_t *row = first_of(group);
     int64_t flags = row->node.drain + 2 * row->completing + 4 * !row->responding;
-    return cell_of_number(flags * (int64_t)node_base_enumeration()->count + show_node_base(row));
+    return cell_of_number(nodes_of(group) ? flags * (int64_t)node_base_enumeration()->count + show_node_base(row) : 0);
 }

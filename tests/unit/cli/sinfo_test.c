@@ -78,6 +78,8 @@ static const struct {
     {"-h -S n -o %n", "big-memory1\nn7\nn8\nn9\nn10\n"},
     {"-h -S l -o %l|%D", "1:30:00|5\ninfinite|3\n"},
     {"-ha -S -#P -o %R|%D|%t|%N -t mix&drain", "hidden|0|n/a|\neverything|1|drng|n8\nmain|1|drng|n8\n"},
+    {"-hR -S E -o %N|%E", "n7|none\nn8|fan\\x0an1\n"},
+    {"-ha -S t -t mix -o %R|%t", "hidden|n/a\nmain|mix\neverything|mix\nmain|drng\neverything|drng\n"},
     {"-h -p hidden -o %R", "hidden\n"},
     {"-h -d -o %N|%O|%e", "n7|N/A|N/A\n"},
     {"-h -r -o %N", "big-memory1,n[8-10]\n"},
