@@ -63,7 +63,7 @@ static bool open_network(broker_t *broker, uv_loop_t *loop, const char *dir, cha
     if (broker->host.part == HOST_HEAD) {
         broker->remote = head_port_new(loop, dir, &broker->host, &broker->own, broker->router, error);
     } else {
-        broker->uplink = uplink_new(loop, broker->host.head, &broker->own, broker->router, error);
+        broker->uplink = uplink_new(loop, dir, broker->host.head, &broker->own, broker->router, error);
     }
     return broker->remote || broker->uplink;
 }

@@ -11,6 +11,7 @@
 #include "common/bus/dial.h"
 #include "common/bus/message.h"
 #include "common/bus/socket_watch.h"
+#include "common/host/cluster_dir.h"
 #include "common/host/log.h"
 #include "common/keys/keyring_file.h"
 
@@ -108,6 +109,10 @@ void head_port_follow_keyring(head_port_t *port) {
 
 static void on_tick(uv_timer_t *tick) {
     head_port_t *port = tick->data;
+    int64_t message_timeout_s = 0;
+    if (cluster_dir_is_up(port->dir, &message_timeout_s)) {
+        router_set_message_timeout(port->router, message_timeout_s);
+    }
     head_port_follow_keyring(port);
     if (!port->publisher && arrlen(port->monitor_keys) > 0) {
         open_publisher(port);

@@ -8,6 +8,7 @@
 #include "common/bus/dial.h"
 #include "common/bus/message.h"
 #include "common/bus/socket_watch.h"
+#include "common/host/cluster_dir.h"
 #include "common/host/log.h"
 #include "common/host/random.h"
 #include "common/limits.h"
@@ -15,6 +16,7 @@
 enum { FAREWELL_MS = 500 }; // for an agent's last report to leave
 
 struct uplink {
+    const char *dir;
     head_address_t head;
     const credential_t *own;
     router_t *router;
@@ -100,9 +102,20 @@ static void hang_up(uplink_t *uplink) {
     zmq_close(uplink->socket);
 }
 
+// Commands read it from the marker.
+static void pass_on_message_timeout(const uplink_t *uplink) {
+    int64_t told_s = router_message_timeout_s(uplink->router);
+    int64_t marked_s = 0;
+    AUTO_FREE char *error = NULL;
+    if (told_s > 0 && cluster_dir_is_up(uplink->dir, &marked_s) && marked_s != told_s) {
+        cluster_dir_mark_up(uplink->dir, told_s, &error);
+    }
+}
+
 // A new socket also drops what was queued on the old, and tries again after a refusal, which ZeroMQ would not.
 static void on_beat(uv_timer_t *beat) {
     uplink_t *uplink = beat->data;
+    pass_on_message_timeout(uplink);
     if (clock_steady_ms() - uplink->heard_ms >= LINK_SILENCE_MS) {
         lose_head(uplink);
         log_any_change(uplink);
@@ -113,13 +126,14 @@ static void on_beat(uv_timer_t *beat) {
     }
 }
 
-uplink_t *uplink_new(uv_loop_t *loop, const char *head, const credential_t *own, router_t *router, char **error) {
+uplink_t *uplink_new(uv_loop_t *loop, const char *dir, const char *head, const credential_t *own, router_t *router,
+                     char **error) {
     AUTO_RECORD(head_address) address = {0};
     if (!head_address_parse(head, &address, error)) {
         return NULL;
     }
     uplink_t *uplink = NEW(uplink_t);
-    *uplink = (uplink_t){.head = TAKE(address), .own = own, .router = router, .routing_id = random_name()};
+    *uplink = (uplink_t){.dir = dir, .head = TAKE(address), .own = own, .router = router, .routing_id = random_name()};
     uplink->zmq = memory_check(zmq_ctx_new());
     uplink->backlog = backlog_new();
     uv_timer_init(loop, &uplink->beat);

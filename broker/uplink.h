@@ -8,8 +8,9 @@
 
 typedef struct uplink uplink_t;
 
-// `head` is HOST:PORT. The credential and the router must outlive the link.
-uplink_t *uplink_new(uv_loop_t *loop, const char *head, const credential_t *own, router_t *router, char **error);
+// `head` is HOST:PORT. The other arguments must outlive the link.
+uplink_t *uplink_new(uv_loop_t *loop, const char *dir, const char *head, const credential_t *own, router_t *router,
+                     char **error);
 void uplink_destroy(uplink_t **uplink);
 
 delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t body, size_t most_backlog_bytes);

@@ -17,6 +17,7 @@ static void take_beat(router_t *router, const arrival_t *arrival) {
         return;
     }
     router->head_offset_ms = beat.time_ms - arrival->now.steady_ms;
+    router->message_timeout_s = beat.message_timeout_s;
     if (problem_is_set(&router->head_trouble)) {
         problem_clear(&router->head_trouble);
         switchboard_announce_controller(router, arrival->now);

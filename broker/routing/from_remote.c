@@ -54,7 +54,8 @@ static void note_member(router_t *router, const known_key_t *key, const arrival_
 }
 
 static void answer_beat(router_t *router, const arrival_t *beat) {
-    AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &(link_beat_t){.time_ms = beat->now.wall_ms});
+    link_beat_t news = {.time_ms = beat->now.wall_ms, .message_timeout_s = router->message_timeout_s};
+    AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &news);
     envelope_t answer = {.kind = MESSAGE_NOTICE, .verb = VERB_LINK_BEAT};
     router->wires.send(router->wires.context, beat->from, &answer, body, MAX_DAEMON_BACKLOG_BYTES);
 }

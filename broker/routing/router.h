@@ -49,6 +49,10 @@ void router_take_from_head(router_t *router, const bytes_t *frames, instant_t no
 // On the head: from now on only these keys count. The keyring must last until the next call.
 void router_set_keyring(router_t *router, const keyring_t *keyring);
 
+// The cluster's MessageTimeout, which beats carry from the head to members. It is 0 until it is known.
+void router_set_message_timeout(router_t *router, int64_t timeout_s);
+int64_t router_message_timeout_s(const router_t *router);
+
 // On a member: until the head is heard again, requests are answered with this problem.
 void router_lose_head(router_t *router, const problem_t *trouble);
 // Empty while the link works.

@@ -33,6 +33,14 @@ void router_destroy(router_t **router) {
     free(closing);
 }
 
+void router_set_message_timeout(router_t *router, int64_t timeout_s) {
+    router->message_timeout_s = timeout_s;
+}
+
+int64_t router_message_timeout_s(const router_t *router) {
+    return router->message_timeout_s;
+}
+
 void switchboard_forget_connection(router_t *router, const char *connection) {
     AUTO_FREE char *forgotten = text_copy(connection); // `connection` may lie in the tables
     AUTO_FREE char *node = shget(router->agent_nodes, forgotten);

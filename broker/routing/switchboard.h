@@ -29,6 +29,7 @@ struct router {
     const host_conf_t *host;
     int64_t owner_uid;
     wires_t wires;
+    int64_t message_timeout_s;
     text_entry_t *agent_connections; // by node
     text_entry_t *agent_nodes;       // by connection
 

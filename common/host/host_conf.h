@@ -12,7 +12,7 @@
 
 #define HOST_CONF_FILE "host.conf"
 
-enum { MEMBER_MESSAGE_TIMEOUT_S = 10 }; // in place of slurm.conf's, which a member does not have
+enum { MEMBER_MESSAGE_TIMEOUT_S = 10 }; // until the head has told slurm.conf's
 
 #define HOST_PARTS(E) E(HOST_ALONE, "alone") E(HOST_HEAD, "head") E(HOST_MEMBER, "member")
 ENUMERATION(host_part, HOST_PARTS);

@@ -15,7 +15,9 @@ enum {
     LINK_BEAT_INTERVAL_MS = 1000,
     LINK_SILENCE_MS = 8000, // after which a member dials again, and the head sends it nothing more
 };
-#define LINK_BEAT_FIELDS(F) F(INT, time_ms, "Now, on the head's clock")
+#define LINK_BEAT_FIELDS(F)                     \
+    F(INT, time_ms, "Now, on the head's clock") \
+    F(INT, message_timeout_s, "MessageTimeout, for the member's commands; 0 if the head does not know it")
 RECORD_TYPE(link_beat, LINK_BEAT_FIELDS);
 
 // The one request that a token can make. The head's broker answers it, with `nothing`. Repeating it changes nothing.

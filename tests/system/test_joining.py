@@ -72,6 +72,13 @@ class Joining(HeadTest):
         done = self.command("jitney", "doctor")
         self.assertEqual((done.returncode, done.stdout.splitlines()[1:]), (1, ["w2: its agent does not answer"]))
 
+    def test_members_commands_wait_as_long_as_the_heads_file_says(self):
+        (self.work / "site.conf").write_text("MessageTimeout=1\nPartitionName=main Nodes=ALL Default=YES\n")
+        self.output(*self.joining("login", "--no-agent", "--token", self.init("--conf", "site.conf")))
+        self.wait_for("the head to tell it", lambda: (self.work / "login/run/up").read_text() == "1")
+        self.output("jitney", "down")
+        self.assertRegex(self.refusal(*self.on("login", "squeue")), r"the head at .* does not answer.*tried for 1 s")
+
     def test_secrets_are_private_whatever_the_umask(self):
         self.addCleanup(os.umask, os.umask(0))
         self.assertIsNone(self.init("--token-file", "token"))
