@@ -136,6 +136,9 @@ static void exchange_clear(exchange_t *exchange) {
 }
 
 static void send_copy(client_t *client, exchange_t *exchange, int64_t now_ms) {
+    if (exchange->resend_ms > FIRST_RESEND_MS) { // the last copy did not come back
+        text_set(&exchange->hindrance, NULL);
+    }
     exchange->envelope.sent_ms = now_ms;
     exchange->envelope.time_left_ms = exchange->deadline_ms - now_ms;
     if (is_connected(client) && message_send(client->socket, &exchange->envelope, exchange->body)) {
