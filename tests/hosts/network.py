@@ -1,6 +1,6 @@
 """Hosts made of namespaces, on a switch of their own. Nothing here touches the machine's network or its files.
 
-Each host has its own name, address, processes, steady clock, users and /var/lib. It lasts as long as a pipe from this
+Each host has its own name, address, processes, clocks, users and /var/lib. It lasts as long as a pipe from this
 process is open, so nothing is left behind however the tests end.
 """
 
@@ -75,6 +75,8 @@ class Host(Namespaces):
             ip link set eth0 up
             ip address add {self.address}/24 dev eth0""")
         self.environment["PATH"] = f"{network.root}/bin:{self.environment['PATH']}"
+        self.environment["LD_PRELOAD"] = f"{network.root}/skewed_clock.so"
+        self.environment["CLOCK_SKEW_S"] = str(number * 3600 * (-1) ** number)
         self.work_dir = network.shared
 
     def open_network(self):
@@ -108,6 +110,7 @@ class Network:
         self.shared.mkdir()
         self.shared.chmod(0o1777)
         shutil.copytree(programs, root / "bin", symlinks=True)
+        shutil.copy(programs.parent / "skewed_clock.so", root)
         (root / "group").write_text("".join(f"{name}:x:{gid}:\n" for name, gid in {"root": 0, **USERS}.items()))
         self.name_head(f"{SUBNET}.1")
         self.switch = Namespaces()

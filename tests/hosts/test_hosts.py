@@ -20,6 +20,11 @@ while [ ! -e "$1.go" ]; do sleep 0.1; done
 hostname >>"$1.ended"
 """
 
+STAND_IN_SYSTEMCTL = """#!/bin/sh
+echo "$@" >>systemctl.calls
+[ "$1 $3" != "enable jitney-broker.service" ] || setsid --fork jitney up --exec broker >/dev/null 2>&1
+"""
+
 
 @unittest.skipIf(why_not_here(), why_not_here())
 class Hosts(unittest.TestCase):
@@ -112,6 +117,25 @@ class Hosts(unittest.TestCase):
                 self.await_state(job, "COMPLETED")
             started = [line.split()[:2] for line in self.lines(f"{user}.started")]
             self.assertCountEqual(started, [[worker, user] for worker in WORKERS])
+
+    def test_clocks_disagree_and_a_time_limit_still_counts_from_the_start(self):
+        clocks = [int(self.hosts[name].output("date", "+%s")) for name in ("head", "w1", "login")]
+        self.assertGreater(min(abs(clock - clocks[0]) for clock in clocks[1:]), 3600)
+        job, _, _ = self.start_job("skewed", "-w", "w1", "--time=5")
+        self.finish_once("skewed", job)
+        self.assertRegex(self.login.output("scontrol", "show", "job", job), "RunTime=00:00:")
+
+    def test_under_systemd_join_enables_the_units_that_the_host_needs(self):
+        host = self.add_passing_host("managed")
+        (self.shared / "systemctl").write_text(STAND_IN_SYSTEMCTL)
+        host.output("sh", "-ec", "mkdir -p /run/systemd/system; install systemctl /run/systemd")
+        host.output(*self.join, "--no-agent", env={"PATH": f"/run/systemd:{host.environment['PATH']}"})
+        self.assertEqual(self.lines("systemctl.calls")[1:], [
+            "enable --now jitney-broker.service",
+            "disable --now jitney-controller.service",
+            "disable --now jitney-nodeagent.service",
+        ])
+        host.output("squeue", user="alice")
 
     def test_only_the_head_listens_and_on_one_port(self):
         listening = {name: host.output("ss", "-Hltun").splitlines() for name, host in self.hosts.items()}
