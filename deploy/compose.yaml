@@ -12,7 +12,7 @@ services:
     command: [start-head]
     volumes: ["state:/var/lib/jitney", "join:/join", "shared:/shared"]
     healthcheck: &healthcheck
-      test: [CMD, jitney, status, --quiet]
+      test: jitney status --quiet
       interval: 5s
       start_period: 30s
 
