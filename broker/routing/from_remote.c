@@ -46,7 +46,8 @@ static bool take_join(router_t *router, const arrival_t *arrival, const known_ke
 
 static void note_member(router_t *router, const known_key_t *key, const arrival_t *arrival) {
     if (shgeti(router->members, key->name) < 0) {
-        shputs(router->members, ((member_t){.key = key->name, .public_key = text_copy(key->public_key)}));
+        member_t newcomer = {.key = key->name, .public_key = text_copy(key->public_key)};
+        shputs(router->members, newcomer);
     }
     member_t *member = shgetp(router->members, key->name);
     text_set(&member->connection, arrival->from.connection);
