@@ -121,7 +121,8 @@ static void announce(const char *dir, const host_conf_t *host, const daemon_t *d
         printf("The cluster in %s is %sup, with %zu node%s.\n", dir, started ? "" : "already ", nodes,
                nodes == 1 ? "" : "s");
     } else {
-        printf("The %s %s is %sup, in %s.\n", host_part_name(host->part), host->name, started ? "" : "already ", dir);
+        printf("This host (%s) is %sup as a cluster's %s, in %s.\n", host->name, started ? "" : "already ",
+               host_part_name(host->part), dir);
     }
     EACH(daemon, daemons) {
         if (was_running && daemon->child) {

@@ -115,19 +115,41 @@ static bool is_interrupted(void) {
     return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
 }
 
+// A listing skips the names that it does not know.
+static bool check_listed(const char *nodes, const node_listing_t *listing, char **error) {
+    AUTO_TEXTS char **wanted = NULL;
+    AUTO_ARRAY char **listed = NULL;
+    if (nodes && !hostlist_expand(nodes, &wanted, error)) {
+        return false;
+    }
+    EACH(row, listing->rows) {
+        arrput(listed, row->node.spec.name);
+    }
+    EACH(name, wanted) {
+        if (!texts_contain(listed, *name)) {
+            return fail(error, "the cluster has no node %s", *name);
+        }
+    }
+    return listed || fail(error, "the cluster has no node yet");
+}
+
+static bool survey(client_t *client, char *nodes, cluster_info_t *head, node_listing_t *listing, char **error) {
+    AUTO_TEXTS char **fields = text_split("node.spec.name node.agent.version responding", " ");
+    AUTO_RECORD(problem) problem = {0};
+    if (!client_cluster_info(client, NULL, head, &problem) ||
+        !client_node_list(client, &(node_query_t){.nodes = nodes, .fields = fields}, listing, &problem)) {
+        return fail(error, "%s", text_or(problem.detail, text_or(problem.hint, problem.message)));
+    }
+    return check_listed(nodes, listing, error);
+}
+
 static bool examine_cluster(const doctor_options_t *asked, const examination_t *examination) {
     AUTO_CLIENT *client = client_new(asked->dir);
     AUTO_RECORD(cluster_info) head = {0};
-    AUTO_RECORD(node_query)
-    query = {text_copy(asked->nodes), text_split("node.spec.name node.agent.version responding", " ")};
     AUTO_RECORD(node_listing) listing = {0};
-    AUTO_RECORD(problem) problem = {0};
-    if (!client_cluster_info(client, NULL, &head, &problem) || !client_node_list(client, &query, &listing, &problem)) {
-        complain(PROGRAM, "%s", text_or(problem.detail, text_or(problem.hint, problem.message)));
-        return false;
-    }
-    if (arrlen(listing.rows) == 0) {
-        complain(PROGRAM, "the cluster has no node%s%s", asked->nodes ? " in " : " yet", text_or(asked->nodes, ""));
+    AUTO_FREE char *error = NULL;
+    if (!survey(client, asked->nodes, &head, &listing, &error)) {
+        complain(PROGRAM, "%s", error);
         return false;
     }
     print_plan(examination, arrlenu(listing.rows));

@@ -82,8 +82,8 @@ static bool make_own_key(const char *dir, const host_conf_t *host, char **error)
 static void invite(const init_options_t *asked, const char *token) {
     AUTO_FREE char *how =
         asked->token_file ? text_format("--token-file %s", asked->token_file) : text_format("--token %s", token);
-    printf("This host is the head, and its settings are in %s.\n", asked->host.conf);
-    token_print_invitation(stdout, &asked->host, how, &asked->terms);
+    printf("The cluster's settings are in %s.\n", asked->host.conf);
+    token_print_invitation(&asked->host, how, &asked->terms);
 }
 
 bool init_run(int argc, char **argv, char **error) {

@@ -111,7 +111,7 @@ static bool make_token(key_options_t *asked, char **error) {
     AUTO_FREE char *token = token_make(asked->dir, &asked->terms, error);
     if (token && isatty(STDOUT_FILENO)) {
         AUTO_FREE char *how = text_format("--token %s", token);
-        token_print_invitation(stdout, &asked->head, how, &asked->terms);
+        token_print_invitation(&asked->head, how, &asked->terms);
     } else if (token) {
         puts(token);
     }

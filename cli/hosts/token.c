@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/hosts/setup.h"
+#include "cli/show/time.h"
 #include "common/host/clock.h"
 #include "common/keys/keyring_file.h"
 #include "common/limits.h"
@@ -14,6 +15,10 @@ bool token_set_life(void *target, const option_t *option, const char *value, cha
     int64_t *life_s = OPTION_MEMBER(int64_t, target, option);
     return (duration_parse_seconds(value, life_s) && *life_s != 0) ||
            fail(error, "--%s takes a time such as 30 (minutes), 2:00:00 or 7-0, not \"%s\"", option->name, value);
+}
+
+static int64_t expiry_ms(const token_terms_t *terms) {
+    return terms->life_s == UNLIMITED ? MAX_TIME_MS : clock_wall_ms() + 1000 * (terms->life_s ?: DEFAULT_LIFE_S);
 }
 
 static bool add_token(keyring_t *keyring, void *context, char **error) {
@@ -39,17 +44,16 @@ char *token_make(const char *dir, const token_terms_t *terms, char **error) {
     AUTO_RECORD(known_key) token = {.kind = KEY_TOKEN, .admin = terms->admin, .most_uses = terms->most_uses};
     token.public_key = text_copy(bearer.public_key);
     token.added_ms = clock_wall_ms();
-    token.expires_ms =
-        terms->life_s == UNLIMITED ? MAX_TIME_MS : token.added_ms + 1000 * (terms->life_s ?: DEFAULT_LIFE_S);
+    token.expires_ms = expiry_ms(terms);
     return keyring_file_edit(dir, add_token, &token, error) ? credential_to_token(&bearer) : NULL;
 }
 
-void token_print_invitation(FILE *stream, const host_conf_t *head, const char *how, const token_terms_t *terms) {
-    AUTO_FREE char *life = duration_format_short(terms->life_s ?: DEFAULT_LIFE_S);
-    AUTO_FREE char *uses = terms->most_uses ? text_format("%" PRId64, terms->most_uses) : text_copy("any number");
-    fprintf(stream,
-            "Run this on each other host, with --no-agent on those that should run no jobs:\n\n"
-            "    jitney join %s %s\n\n"
-            "Keep the token secret. Its life: %s. Its uses: %s. `jitney key token` makes another.\n",
-            head->head, how, life, uses);
+void token_print_invitation(const host_conf_t *head, const char *how, const token_terms_t *terms) {
+    AUTO_FREE char *hosts =
+        terms->most_uses ? text_format("up to %" PRId64, terms->most_uses) : text_copy("any number of");
+    AUTO_FREE char *end = show_time(terms->life_s == UNLIMITED ? 0 : expiry_ms(terms), "it is revoked");
+    printf("Run this on each other host, with --no-agent on those that should run no jobs:\n\n"
+           "    jitney join %s %s\n\n"
+           "Keep the token secret: it admits %s host%s until %s.\n`jitney key token` makes another.\n",
+           head->head, how, hosts, terms->most_uses == 1 ? "" : "s", end);
 }

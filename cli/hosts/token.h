@@ -26,4 +26,4 @@ option_handler_t token_set_life;
 char *token_make(const char *dir, const token_terms_t *terms, char **error);
 
 // Prints the line to paste on other hosts, with the token's terms. `how` is the option that gives the token.
-void token_print_invitation(FILE *stream, const host_conf_t *head, const char *how, const token_terms_t *terms);
+void token_print_invitation(const host_conf_t *head, const char *how, const token_terms_t *terms);

@@ -251,6 +251,7 @@ class Hosts(unittest.TestCase):
             ("job.list", "{}", "done"),
             ("job.submit", '{"script": "#!/bin/sh", "request": {"work_dir": "/"}}', "denied"),
             ("job.cancel", '{"filter": {"ids": ["%s"]}}' % job, "denied"),
+            ("node.examine", '{"node": "w1"}', "denied"),
             ("job.script", '{"job": "%s"}' % job, "denied"),
         ]:
             called = outsider.output(sys.executable, "-B", HERE / "call_with_key.py", "screen.key", verb, body)
@@ -264,6 +265,8 @@ class Hosts(unittest.TestCase):
         self.assertIn(job, self.login.output("squeue").split())
         self.login.refusal("sbatch", "gated", "roots")
         self.login.refusal("scancel", job)
+        self.assertIn("uid 65534 cannot enter /var/lib/jitney/keys",
+                      self.login.refusal("jitney", "doctor", "/var/lib/jitney/keys"))
         self.login.refusal("scontrol", "update", "NodeName=w1", "State=DRAIN", "Reason=mine")
         self.assertNotIn("#!/bin/sh", self.login.run("scontrol", "write", "batch_script", job, "-").stdout)
         self.finish_once("alices", job)

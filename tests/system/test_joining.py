@@ -68,6 +68,7 @@ class Joining(HeadTest):
         for name in ("w1", "w2"):
             self.output(*self.joining(name, "--token", token))
         self.assertIn("All is well", self.output("jitney", "doctor"))
+        self.assertIn("no node w3", self.refusal("jitney", "doctor", "--nodes", "w[1-3]"))
         self.output("jitney", "down", "--dir", "w2")
         done = self.command("jitney", "doctor")
         self.assertEqual((done.returncode, done.stdout.splitlines()[1:]), (1, ["w2: its agent does not answer"]))
