@@ -76,4 +76,4 @@ include deploy/deploy.mk
 include tests/tests.mk
 include tests/hosts/hosts.mk
 include tests/manual/manual.mk
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

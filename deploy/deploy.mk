@@ -72,5 +72,4 @@ $(BUILD)/libnss_jitney.so.2: deploy/container/node_names.c $(addprefix common/ba
 		$(LDFLAGS) -shared -s -Wl,--gc-sections,--no-undefined -o $@ $^
 
 # The search path of czmq holds another nss.h, Mozilla's.
-$(BUILD)/libnss_jitney.so.2 $(BUILD)/obj/deploy/container/node_names.o $(BUILD)/tidy/deploy/container/node_names.ok: \
-	LIBRARY_HEADERS :=
+$(BUILD)/libnss_jitney.so.2 $(BUILD)/tidy/deploy/container/node_names.ok: LIBRARY_HEADERS :=

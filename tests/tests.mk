@@ -76,11 +76,10 @@ lint-python:
 lint-shell:
 	shellcheck --external-sources $(call scripts,sh)
 
-# A file is checked again when its object is rebuilt, which follows its headers.
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+$(BUILD)/tidy/%.ok: %.c .clang-tidy
 	clang-tidy --quiet $< -- $(DIALECT) -fno-caret-diagnostics
-	@mkdir -p $(@D) && touch $@
+	@mkdir -p $(@D) && $(CC) $(DIALECT) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
 
 format:
 	clang-format -i $(C_FILES)
