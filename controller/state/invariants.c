@@ -1,0 +1,110 @@
+#include "controller/state/invariants.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/notation/index_set.h"
+
+#define REQUIRE(condition)                        \
+    do {                                          \
+        if (!(condition)) {                       \
+            return fail(error, "%s", #condition); \
+        }                                         \
+    } while (0)
+
+static bool times_agree_with_state(const job_t *job, char **error) {
+    bool started = job->state != JOB_PENDING || job->shares;
+    bool under_way = job->state == JOB_RUNNING || job->state == JOB_SUSPENDED;
+    REQUIRE(job->state != JOB_COMPLETING);
+    REQUIRE(started == (job->start_time_ms != 0));
+    REQUIRE((started && !under_way) == (job->end_time_ms != 0));
+    REQUIRE(!job->end_time_ms || job->end_time_ms - job->start_time_ms >= job->suspended_ms);
+    REQUIRE(job->suspended_ms >= 0);
+    REQUIRE(!under_way || job_phase(job) == PHASE_ACTIVE);
+    return true;
+}
+
+static ptrdiff_t count_claims(const node_entry_t *node, const job_t *job, const share_t *share) {
+    ptrdiff_t count = 0;
+    EACH(claim, node->ledger.claims) {
+        count +=
+            claim->job_id == job->id && claim->cpus == share->cpus && claim->suspended == (job->state == JOB_SUSPENDED);
+    }
+    return count;
+}
+
+static bool shares_are_claimed(cluster_t *cluster, const job_t *job, ptrdiff_t *held_count, char **error) {
+    EACH(share, job->shares) {
+        const node_entry_t *node = node_table_find(&cluster->nodes, share->node);
+        REQUIRE(share->released || (node && count_claims(node, job, share) == 1));
+        REQUIRE(share == job_find_share(job, share->node));
+        *held_count += !share->released;
+    }
+    EACH(step, job->steps) {
+        const share_t *share = job_find_share(job, step->node);
+        REQUIRE(share && !share->released);
+    }
+    return true;
+}
+
+static bool job_is_indexed(cluster_t *cluster, const job_entry_t *job, char **error) {
+    AUTO_INDEX_SET tasks = index_set_of(job->record.array.tasks);
+    REQUIRE(job->record.id < cluster->jobs.next_id);
+    REQUIRE(job->phase == job_phase(&job->record));
+    REQUIRE(job->task_count == (job->array ? index_set_count(&tasks) : 1));
+    REQUIRE(job->task_count == 1 || !job->record.shares);
+    REQUIRE(!job->array || array_find_task(job->array, job->first_task) == job);
+    REQUIRE(job->phase == PHASE_WAITING || !job->tickets);
+    REQUIRE(!job->touched);
+    return true;
+}
+
+static bool ledger_adds_up(const ledger_t *ledger, char **error) {
+    ledger_t fresh = {.claims = ledger->claims};
+    ledger_resize(&fresh, ledger->cpu_count, ledger->core_size);
+    bool equal =
+        fresh.busy_cpus == ledger->busy_cpus && fresh.free_cpus == ledger->free_cpus &&
+        fresh.held_memory_mb == ledger->held_memory_mb &&
+        !memcmp(fresh.running_holders, ledger->running_holders, ledger->cpu_count * sizeof *ledger->running_holders);
+    fresh.claims = NULL;
+    ledger_clear(&fresh);
+    return equal || fail(error, "its ledger's counts do not follow from the claims");
+}
+
+static bool array_adds_up(const array_t *array, char **error) {
+    AUTO_ARRAY job_entry_t **records = array_records(array);
+    tally_t tally = {0};
+    EACH(job, records) {
+        tally.in_phase[(*job)->phase] += (*job)->task_count;
+    }
+    REQUIRE(!memcmp(&tally, &array->tally, sizeof tally));
+    REQUIRE(arrlen(records) == arrlen(array->ranges) + hmlen(array->singles));
+    return true;
+}
+
+bool invariants_hold(cluster_t *cluster, char **error) {
+    tally_t tally = {0};
+    ptrdiff_t unmatched_shares = 0;
+    EACH_JOB(job, &cluster->jobs) {
+        if (!times_agree_with_state(&job->record, error) || !job_is_indexed(cluster, job, error) ||
+            !shares_are_claimed(cluster, &job->record, &unmatched_shares, error)) {
+            return fail(error, "job %" PRId64 ": %s", job->record.id, *error);
+        }
+        tally.in_phase[job->phase] += job->task_count;
+    }
+    REQUIRE(!memcmp(&tally, &cluster->jobs.tally, sizeof tally));
+    for (ptrdiff_t index = 0; index < hmlen(cluster->jobs.arrays); index++) {
+        if (!array_adds_up(cluster->jobs.arrays[index].value, error)) {
+            return fail(error, "array %" PRId64 ": %s", cluster->jobs.arrays[index].key, *error);
+        }
+    }
+    EACH(node, cluster->nodes.all) {
+        if (!ledger_adds_up(&(*node)->ledger, error)) {
+            return fail(error, "node %s: %s", node_name(*node), *error);
+        }
+        REQUIRE(!(*node)->record.down || arrlen((*node)->ledger.claims) == 0);
+        unmatched_shares -= arrlen((*node)->ledger.claims);
+    }
+    REQUIRE(unmatched_shares == 0);
+    return true;
+}

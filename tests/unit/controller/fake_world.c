@@ -1,0 +1,141 @@
+#include "tests/unit/controller/fake_world.h"
+
+#include <inttypes.h>
+
+#include "controller/state/orders.h"
+
+job_t *fake_stored_job(rig_t *rig, int64_t job_id) {
+    EACH(job, rig->stored.jobs) {
+        if (job->id == job_id) {
+            return job;
+        }
+    }
+    return NULL;
+}
+
+static void save_job(void *context, topic_t topic, const job_t *job) {
+    rig_t *rig = context;
+    job_t *stored = fake_stored_job(rig, job->id);
+    if (stored) {
+        record_assign(job_type(), stored, job);
+    } else {
+        arrput(rig->stored.jobs, job_copy(job));
+    }
+    rig->stored.last_job_id = MAX(rig->stored.last_job_id, job->id);
+    arrput(rig->topics, topic);
+}
+
+// Replaces, adds or removes the record of a stored list whose `name` member is that of `record`.
+#define SAVE_NAMED(list, type, name, record, gone)                                  \
+    do {                                                                            \
+        ptrdiff_t at = 0;                                                           \
+        while (at < arrlen(list) && !text_equal((list)[at].name, (record)->name)) { \
+            at++;                                                                   \
+        }                                                                           \
+        if (at == arrlen(list)) {                                                   \
+            arrput(list, (type##_t){0});                                            \
+        }                                                                           \
+        record_assign(type##_type(), &(list)[at], record);                          \
+        if (gone) {                                                                 \
+            type##_clear(&(list)[at]);                                              \
+            arrdel(list, at);                                                       \
+        }                                                                           \
+    } while (0)
+
+static void save_node(void *context, topic_t topic, const node_t *node) {
+    rig_t *rig = context;
+    SAVE_NAMED(rig->stored.nodes, node, spec.name, node, topic == TOPIC_NODE_DELETED);
+    arrput(rig->topics, topic);
+}
+
+static void save_partition(void *context, topic_t topic, const partition_story_t *story) {
+    rig_t *rig = context;
+    SAVE_NAMED(rig->stored.partitions, partition_story, current.name, story, partition_story_is_over(story));
+    arrput(rig->topics, topic);
+}
+
+static void save_attempt(void *context, const job_t *job) {
+    ck_assert_int_ge(job->end_time_ms, job->start_time_ms);
+}
+
+static void retire_job(void *context, int64_t job_id) {
+    rig_t *rig = context;
+    job_t *job = fake_stored_job(rig, job_id);
+    ck_assert(job && job_is_finished(job));
+    arrput(rig->retired, *job);
+    arrdel(rig->stored.jobs, job - rig->stored.jobs);
+}
+
+static void save_contents(void *context, int64_t family_id, bytes_t script, const job_context_t *job_context) {
+}
+
+static void drop_contents(void *context, int64_t family_id) {
+    EACH(job, ((rig_t *)context)->stored.jobs) {
+        ck_assert_int_ne(job_family_id(job), family_id);
+    }
+}
+
+static void send_order(void *context, const char *node, const order_t *order, int64_t family_id) {
+    rig_t *rig = context;
+    EACH(step, rig->steps) {
+        if (step_ids_equal(step->id, order->step) && text_equal(step->node, node)) {
+            step->told_to_stop = order->kind == ORDER_STOP ? order->cause : step->told_to_stop;
+            step->last_signal = order->kind == ORDER_SIGNAL ? order->signal : step->last_signal;
+            return;
+        }
+    }
+    if (order->kind == ORDER_LAUNCH) {
+        arrput(rig->steps, ((fake_step_t){.node = text_copy(node), .id = order->step}));
+        arrput(rig->launched, order->step);
+    }
+}
+
+static job_t *recall_jobs(void *context, int64_t id) {
+    rig_t *rig = context;
+    job_t *const lists[] = {rig->retired, rig->stored.jobs};
+    job_t *found = NULL;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        EACH(job, lists[list]) {
+            if (job->id == id || job->array.job_id == id) {
+                arrput(found, job_copy(job));
+            }
+        }
+    }
+    return found;
+}
+
+static int64_t last_sequence(void *context) {
+    return arrlen(((rig_t *)context)->topics);
+}
+
+static bool read_conf(void *context, conf_t *conf, char **error) {
+    return conf_parse("slurm.conf", ((rig_t *)context)->conf_text, conf, error);
+}
+
+static const identity_t *identify(void *context, int64_t uid, int64_t gid) {
+    identity_t *identity = &((rig_t *)context)->identity;
+    identity_clear(identity);
+    identity->user = uid ? text_format("u%" PRId64, uid) : text_copy("root");
+    identity->group = text_copy(identity->user);
+    arrput(identity->groups, text_copy(identity->user));
+    return identity;
+}
+
+world_t fake_world(rig_t *rig) {
+    return (world_t){
+        .context = rig,
+        .host = "head",
+        .save_job = save_job,
+        .save_node = save_node,
+        .save_partition = save_partition,
+        .save_attempt = save_attempt,
+        .retire_job = retire_job,
+        .save_contents = save_contents,
+        .drop_contents = drop_contents,
+        .send_order = send_order,
+        .recall_jobs = recall_jobs,
+        .last_sequence = last_sequence,
+        .read_conf = read_conf,
+        .identify = identify,
+    };
+}
