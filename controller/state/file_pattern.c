@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "controller/state/job_facts.h"
+#include "common/protocol/job_facts.h"
 
 enum { WIDEST_PADDING = 10 };
 static const int64_t NO_TASK = 4294967294; // what Slurm puts for %a outside an array

@@ -3,7 +3,7 @@
 
 #include <sys/queue.h>
 
-#include "controller/state/job_facts.h"
+#include "common/protocol/job_facts.h"
 #include "controller/state/tree.h"
 
 typedef struct job_entry job_entry_t;

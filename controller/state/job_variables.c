@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "common/protocol/job_facts.h"
 #include "controller/state/file_pattern.h"
-#include "controller/state/job_facts.h"
 
 // `names` are one variable's spellings, with blanks between.
 static void add_text(char ***variables, const char *names, const char *value) {

@@ -1,4 +1,4 @@
-#include "controller/state/job_facts.h"
+#include "common/protocol/job_facts.h"
 
 #include <inttypes.h>
 #include <string.h>
