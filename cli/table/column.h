@@ -40,6 +40,7 @@ struct column {
     const char *otherwise;     // what such a reader shows when there is no value
     column_reader_t *sort_key; // if it does not sort by what `read` gives
     bool overflows;            // when justified right, it grows past its width and is not cut
+    int width;                 // its usual one in a ruled table; negative if it is justified left
     int role;                  // for the command's own use
 };
 

@@ -116,13 +116,16 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-static void print_fitted(const slot_t *slot, const char *text, bool may_overflow, FILE *stream) {
-    size_t length = strlen(text);
-    if (slot->width && length > slot->width && !may_overflow) {
-        for (length = slot->width; length && continues_character(text[length]);) {
-            length--;
-        }
+size_t layout_fitting_length(const char *text, size_t width) {
+    size_t length = strnlen(text, width);
+    while (length && continues_character(text[length])) {
+        length--;
     }
+    return length;
+}
+
+void slot_print(const slot_t *slot, const char *text, bool may_overflow, FILE *stream) {
+    size_t length = slot->width && !may_overflow ? layout_fitting_length(text, slot->width) : strlen(text);
     size_t padding = slot->width > length ? slot->width - length : 0;
     print_blanks(slot->right ? padding : 0, stream);
     fwrite_unlocked(text, 1, length, stream);
@@ -132,7 +135,7 @@ static void print_fitted(const slot_t *slot, const char *text, bool may_overflow
 void layout_print_heading(const layout_t *layout, FILE *stream) {
     EACH(slot, layout->slots) {
         if (slot->column) {
-            print_fitted(slot, slot->column->heading, false, stream);
+            slot_print(slot, slot->column->heading, false, stream);
         }
         fputs_unlocked(text_or(slot->suffix, ""), stream);
     }
@@ -144,7 +147,7 @@ void layout_print_row(const layout_t *layout, const void *row, FILE *stream) {
         if (slot->column) {
             AUTO_CELL cell = slot->column->read(row, slot->column);
             AUTO_FREE char *text = text_printable(cell_text(&cell));
-            print_fitted(slot, text, slot->right && slot->column->overflows, stream);
+            slot_print(slot, text, slot->right && slot->column->overflows, stream);
         }
         fputs_unlocked(text_or(slot->suffix, ""), stream);
     }

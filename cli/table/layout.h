@@ -29,6 +29,11 @@ void layout_clear(layout_t *layout);
 // Whether one of its columns has this role.
 bool layout_has_role(const layout_t *layout, int role);
 
+// How much of `text` fits in `width` bytes without a character being cut in two.
+size_t layout_fitting_length(const char *text, size_t width);
+// Pads the text to the slot's width, or cuts it.
+void slot_print(const slot_t *slot, const char *text, bool may_overflow, FILE *stream);
+
 void layout_print_heading(const layout_t *layout, FILE *stream);
 // Control characters in cells are escaped, and no character is cut in two.
 void layout_print_row(const layout_t *layout, const void *row, FILE *stream);

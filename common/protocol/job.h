@@ -89,6 +89,7 @@ RECORD_TYPE(resource_limit, RESOURCE_LIMIT_FIELDS);
 #define JOB_CONTEXT_FIELDS(F)                                                                          \
     F(TEXTS, environment, "NAME=VALUE")                                                                \
     F(BOOL, login_environment, "Start from the user's login environment, and add `environment` to it") \
+    F(TEXT, command_line, "Of the submitting command, for the history; no node is sent it")            \
     F(INT, umask, "The submitter's")                                                                   \
     F(RECORDS(resource_limit), limits, "The submitter's, all or those of --propagate")                 \
     F(BOOL, limits_named, "--propagate was given, so PropagateResourceLimits does not narrow `limits`")
@@ -175,6 +176,9 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                       \
     F(RECORDS(step), steps, "Those that have been sent to a node and have not ended")         \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
+    F(BOOL, cancel_requested, "A user cancelled it")                                          \
+    F(INT, cancel_uid, "Which")                                                               \
+    F(INT, start_priority, "Its priority when this attempt started")                          \
     F(BOOL, warned, "The signal of --signal has been sent")                                   \
     F(INT, exit_code, "The script's")                                                         \
     F(INT, exit_signal, "That ended the script")                                              \

@@ -25,7 +25,11 @@ static void apply(call_t *call, job_entry_t *job, const void *untyped) {
     if (!is_cancellation(request)) {
         order_batch_step(call->cluster, &job->record,
                          (order_t){.kind = ORDER_SIGNAL, .signal = request->signal, .target = request->target});
-    } else if (job->record.state == JOB_PENDING) {
+        return;
+    }
+    job->record.cancel_requested = true;
+    job->record.cancel_uid = call->sender->uid;
+    if (job->record.state == JOB_PENDING) {
         job_withdraw(call->cluster, job, JOB_CANCELLED, NULL);
     } else {
         job_stop(call->cluster, job, STOP_CANCEL);
