@@ -38,6 +38,8 @@ enum {
     MAX_LIST_BYTES = MIB, // host lists, dependencies, and all of a script's arguments
     MAX_TASKS = 16 * MIB,
     MAX_DEPENDENCIES = 20000,
+    MAX_LISTED_AMOUNTS = 1000, // in a list of licenses or generic resources
+    MAX_CONSTRAINT_TERMS = 32, // counts and alternatives in brackets
     MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60,
 
     // Nodes
@@ -45,6 +47,9 @@ enum {
     MAX_HOST_NAME_BYTES = 255,
     MAX_NODES = 65536,
     MAX_NODE_CPUS = 65533,
+    MAX_GRES_KINDS = 8,       // on one node; each type counts
+    MAX_NODE_DEVICES = 1024,  // of one name
+    MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
     MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
 
     // slurm.conf
@@ -58,4 +63,5 @@ enum {
 };
 
 #define MAX_MEMORY_MB (1LL << 40)
+#define MAX_AMOUNT (1LL << 52)        // of a generic resource
 #define MAX_TIME_MS 253402300799000LL // the end of the year 9999

@@ -2,6 +2,7 @@
 // Times are milliseconds since 1970 on the head's clock, and 0 when they have not come.
 #pragma once
 
+#include "common/notation/amount.h"
 #include "common/notation/duration.h"
 #include "common/record/record.h"
 
@@ -43,10 +44,23 @@ ENUMERATION(preference, PREFERENCES);
     F(INT, tasks, "--ntasks")                                                                                \
     F(INT, cpus_per_task, "--cpus-per-task")                                                                 \
     F(INT, tasks_per_node, "--ntasks-per-node")                                                              \
+    F(INT, tasks_per_socket, "--ntasks-per-socket, at most")                                                 \
+    F(INT, tasks_per_core, "--ntasks-per-core, at most")                                                     \
+    F(INT, threads_per_core, "--threads-per-core or --hint: only so many of each core's threads are used")   \
+    F(INT, min_sockets, "--sockets-per-node")                                                                \
+    F(INT, min_cores_per_socket, "--cores-per-socket")                                                       \
     F(INT, min_cpus_per_node, "--mincpus")                                                                   \
     F(INT, memory_mb, "--mem, on each node")                                                                 \
     F(INT, memory_per_cpu_mb, "--mem-per-cpu")                                                               \
     F(BOOL, all_memory, "--mem=0")                                                                           \
+    F(INT, memory_per_gpu_mb, "--mem-per-gpu")                                                               \
+    F(TEXT, gres_per_node, "--gres and --gpus-per-node, as in gpu:a100:2,nvme")                              \
+    F(TEXT, gres_per_job, "--gpus, likewise")                                                                \
+    F(TEXT, gres_per_socket, "--gpus-per-socket, likewise")                                                  \
+    F(TEXT, gres_per_task, "--gpus-per-task, likewise")                                                      \
+    F(INT, cpus_per_gpu, "--cpus-per-gpu")                                                                   \
+    F(INT, tasks_per_gpu, "--ntasks-per-gpu")                                                                \
+    F(TEXT, licenses, "--licenses")                                                                          \
     F(INT, tmp_disk_mb, "--tmp")                                                                             \
     F(BOOL, exclusive, "--exclusive")                                                                        \
     F(BOOL, oversubscribe, "--oversubscribe")                                                                \
@@ -54,6 +68,10 @@ ENUMERATION(preference, PREFERENCES);
     F(TEXT, required_nodes, "--nodelist, a host list")                                                       \
     F(TEXT, excluded_nodes, "--exclude, a host list")                                                        \
     F(TEXT, features, "--constraint")                                                                        \
+    F(TEXT, preferred_features, "--prefer")                                                                  \
+    F(BOOL, contiguous, "--contiguous")                                                                      \
+    F(BOOL, spread, "--spread-job")                                                                          \
+    F(BOOL, fewest_nodes, "--use-min-nodes")                                                                 \
     F(INT, time_limit_minutes, "--time; -1 for no limit. The controller fills in the partition's")           \
     F(INT, time_min_minutes, "--time-min")                                                                   \
     F(INT, begin_time_ms, "--begin")                                                                         \
@@ -125,11 +143,21 @@ ENUMERATION(dependency_kind, DEPENDENCY_KINDS);
     F(BOOL, failed, "It can never be met")
 RECORD_TYPE(dependency, DEPENDENCY_FIELDS);
 
-#define SHARE_FIELDS(F)                                               \
-    F(TEXT, node, "Its name")                                         \
-    F(INTS, cpus, "The node's CPUs that the job has, counted from 0") \
-    F(INT, memory_mb, "Held there")                                   \
-    F(INT, tasks, "How many of the job's tasks belong there")         \
+// What a job has of one kind of generic resource on one node.
+#define GRES_SHARE_FIELDS(F)                    \
+    F(TEXT, name, "gpu")                        \
+    F(TEXT, type, "a100; empty if it has none") \
+    F(INT, count, "How many")                   \
+    F(INTS, indices, "Which of the node's devices of that name, counted from 0; empty unless they are devices")
+RECORD_TYPE(gres_share, GRES_SHARE_FIELDS);
+
+#define SHARE_FIELDS(F)                                                                         \
+    F(TEXT, node, "Its name")                                                                   \
+    F(INTS, cpus, "The node's CPUs that the job has, counted from 0")                           \
+    F(INT, memory_mb, "Held there")                                                             \
+    F(RECORDS(gres_share), gres, "GPUs and other generic resources")                            \
+    F(BOOL, sharing, "Under OverSubscribe, other jobs of its partition may have the same CPUs") \
+    F(INT, tasks, "How many of the job's tasks belong there")                                   \
     F(BOOL, released, "It has been given back")
 RECORD_TYPE(share, SHARE_FIELDS);
 
@@ -189,28 +217,29 @@ RECORD_TYPE(job, JOB_FIELDS);
 
 // A job in a listing, with all that is derived at the moment of asking. For a job that has not started, the counts
 // are the least that it needs.
-#define JOB_ROW_FIELDS(F)                                                                 \
-    F(RECORD(job), job, "As stored; but a filter by task narrows array.tasks")            \
-    F(ENUM(job_state), state, "As shown, so COMPLETING too")                              \
-    F(TEXT, reason, "Why it waits or ended; None if there is nothing to say")             \
-    F(TEXT, partition, "The one in which it runs, or those asked for")                    \
-    F(INT, priority, "Higher goes first; 0 when held")                                    \
-    F(TEXT, dependency, "afterok:7(unfulfilled),...")                                     \
-    F(TEXT, node_list, "A host list; while COMPLETING, the nodes still held")             \
-    F(TEXT, batch_host, "Where the script runs")                                          \
-    F(INT, node_count, "In all")                                                          \
-    F(INT, cpu_count, "In all")                                                           \
-    F(INT, task_count, "In all")                                                          \
-    F(INT, total_memory_mb, "In all")                                                     \
-    F(INT, min_cpus_per_node, "What each node must offer")                                \
-    F(INT, memory_mb, "On each node: as asked, or the default")                           \
-    F(INT, memory_per_cpu_mb, "As asked, or the default")                                 \
-    F(BOOL, exclusive, "As asked, or as the partition demands")                           \
-    F(INT, run_time_s, "Without suspensions")                                             \
-    F(INT, eligible_time_ms, "The job's, or its --begin if that lies ahead")              \
-    F(INT, start_time_ms, "The job's, or when it is expected to start, if that is known") \
-    F(INT, end_time_ms, "The job's, or when its time limit runs out, if that is known")   \
-    F(TEXT, input_path, "Absolute, with the patterns filled in that can be")              \
-    F(TEXT, output_path, "Likewise")                                                      \
+#define JOB_ROW_FIELDS(F)                                                                             \
+    F(RECORD(job), job, "As stored; but a filter by task narrows array.tasks")                        \
+    F(ENUM(job_state), state, "As shown, so COMPLETING too")                                          \
+    F(TEXT, reason, "Why it waits or ended; None if there is nothing to say")                         \
+    F(TEXT, partition, "The one in which it runs, or those asked for")                                \
+    F(INT, priority, "Higher goes first; 0 when held")                                                \
+    F(TEXT, dependency, "afterok:7(unfulfilled),...")                                                 \
+    F(TEXT, node_list, "A host list; while COMPLETING, the nodes still held")                         \
+    F(TEXT, batch_host, "Where the script runs")                                                      \
+    F(INT, node_count, "In all")                                                                      \
+    F(INT, cpu_count, "In all")                                                                       \
+    F(INT, task_count, "In all")                                                                      \
+    F(INT, total_memory_mb, "In all")                                                                 \
+    F(RECORDS(amount), tres, "Those totals, with generic resources and licenses: cpu, gres/gpu, ...") \
+    F(INT, min_cpus_per_node, "What each node must offer")                                            \
+    F(INT, memory_mb, "On each node: as asked, or the default")                                       \
+    F(INT, memory_per_cpu_mb, "As asked, or the default")                                             \
+    F(BOOL, exclusive, "As asked, or as the partition demands")                                       \
+    F(INT, run_time_s, "Without suspensions")                                                         \
+    F(INT, eligible_time_ms, "The job's, or its --begin if that lies ahead")                          \
+    F(INT, start_time_ms, "The job's, or when it is expected to start, if that is known")             \
+    F(INT, end_time_ms, "The job's, or when its time limit runs out, if that is known")               \
+    F(TEXT, input_path, "Absolute, with the patterns filled in that can be")                          \
+    F(TEXT, output_path, "Likewise")                                                                  \
     F(TEXT, error_path, "Likewise")
 RECORD_TYPE(job_row, JOB_ROW_FIELDS);

@@ -1,7 +1,7 @@
 // Nodes, and the bodies of the node.* requests that commands send.
 #pragma once
 
-#include "common/record/record.h"
+#include "common/protocol/job.h"
 
 #define HARDWARE_FIELDS(F)                                                \
     F(INT, cpus, "Handed out: one for each thread, or one for each core") \
@@ -13,6 +13,17 @@
     F(INT, tmp_disk_mb, "TmpDisk")
 RECORD_TYPE(hardware, HARDWARE_FIELDS);
 
+// One kind of generic resource on a node. GPUs are always devices; others are if gres.conf gives them files.
+#define NODE_GRES_FIELDS(F)                                                                             \
+    F(TEXT, name, "gpu")                                                                                \
+    F(TEXT, type, "a100; empty if it has none")                                                         \
+    F(INT, count, "How many")                                                                           \
+    F(BOOL, unconsumed, "no_consume: jobs can ask for it, and do not use it up")                        \
+    F(INTS, indices, "For devices: their numbers among all of the node's of that name, counted from 0") \
+    F(TEXTS, files, "For each of those, its path; empty if gres.conf names none")                       \
+    F(INTS, sockets, "For each of those, the socket that it is near, or -1; empty if gres.conf has no Cores")
+RECORD_TYPE(node_gres, NODE_GRES_FIELDS);
+
 // What a NodeName line says of one node, or what a node that no line names said of itself.
 #define NODE_SPEC_FIELDS(F)                                              \
     F(TEXT, name, "NodeName")                                            \
@@ -21,6 +32,7 @@ RECORD_TYPE(hardware, HARDWARE_FIELDS);
     F(INT, weight, "Lighter nodes are used first")                       \
     F(TEXTS, features, "Features")                                       \
     F(TEXT, gres, "Gres, as written")                                    \
+    F(RECORDS(node_gres), resources, "What that and gres.conf come to")  \
     F(BOOL, starts_down, "State=DOWN or FUTURE")                         \
     F(BOOL, starts_drained, "State=DRAIN, FAIL or FAILING")              \
     F(TEXT, reason, "Reason, for those")
@@ -57,15 +69,16 @@ RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
     F(RECORD(agent_info), agent, "From its last registration; empty if it has never registered")
 RECORD_TYPE(node, NODE_FIELDS);
 
-#define NODE_ROW_FIELDS(F)                                                   \
-    F(RECORD(node), node, "As stored")                                       \
-    F(BOOL, responding, "Its agent is registered and has been heard lately") \
-    F(BOOL, completing, "A job that has ended still holds some of it")       \
-    F(INT, allocated_cpus, "Held by jobs that are not suspended")            \
-    F(INT, allocated_memory_mb, "Held by jobs")                              \
-    F(TEXTS, partitions, "That it is in")                                    \
-    F(INT, load_hundredths, "The one-minute load average, as last reported") \
-    F(INT, free_memory_mb, "As last reported")                               \
+#define NODE_ROW_FIELDS(F)                                                                 \
+    F(RECORD(node), node, "As stored")                                                     \
+    F(BOOL, responding, "Its agent is registered and has been heard lately")               \
+    F(BOOL, completing, "A job that has ended still holds some of it")                     \
+    F(INT, allocated_cpus, "Held by jobs that are not suspended")                          \
+    F(INT, allocated_memory_mb, "Held by jobs")                                            \
+    F(RECORDS(gres_share), allocated_gres, "Held by jobs: one for each of spec.resources") \
+    F(TEXTS, partitions, "That it is in")                                                  \
+    F(INT, load_hundredths, "The one-minute load average, as last reported")               \
+    F(INT, free_memory_mb, "As last reported")                                             \
     F(INT, last_busy_time_ms, "When a job last left it, or the controller started")
 RECORD_TYPE(node_row, NODE_ROW_FIELDS);
 

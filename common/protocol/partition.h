@@ -30,6 +30,9 @@ ENUMERATION(sharing, SHARINGS);
     F(INT, max_cpus_per_node, "MaxCPUsPerNode")                                    \
     F(RECORD(memory_rule), default_memory, "DefMemPerCPU or DefMemPerNode")        \
     F(RECORD(memory_rule), max_memory, "MaxMemPerCPU or MaxMemPerNode")            \
+    F(INT, default_cpus_per_gpu, "DefCpuPerGPU")                                   \
+    F(INT, default_memory_per_gpu_mb, "DefMemPerGPU")                              \
+    F(BOOL, least_loaded, "LLN")                                                   \
     F(INT, priority_tier, "PriorityTier")                                          \
     F(INT, priority_job_factor, "PriorityJobFactor")                               \
     F(ENUM(sharing), sharing, "OverSubscribe")                                     \

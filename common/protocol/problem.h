@@ -33,6 +33,8 @@
     E(PROBLEM_DEPENDENCY, "dependency", "Job dependency problem")                                                 \
     E(PROBLEM_CIRCULAR_DEPENDENCY, "circular_dependency", "Circular job dependency")                              \
     E(PROBLEM_INVALID_FEATURE, "invalid_feature", "Invalid feature specification")                                \
+    E(PROBLEM_INVALID_GRES, "invalid_gres", "Invalid generic resource (gres) specification")                      \
+    E(PROBLEM_INVALID_LICENSES, "invalid_licenses", "Invalid license specification")                              \
     E(PROBLEM_INVALID_TIME_LIMIT, "invalid_time_limit",                                                           \
       "Requested time limit is invalid (missing or exceeds some limit)")                                          \
     E(PROBLEM_INVALID_NODE_COUNT, "invalid_node_count", "Node count specification invalid")                       \

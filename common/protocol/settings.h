@@ -1,7 +1,7 @@
 // The cluster-wide settings of slurm.conf, with their defaults filled in, and the bodies of cluster.* requests.
 #pragma once
 
-#include "common/record/record.h"
+#include "common/notation/amount.h"
 
 #define SETTING_FIELDS(F) F(TEXT, key, "As in slurm.conf") F(TEXT, value, "Likewise")
 RECORD_TYPE(setting, SETTING_FIELDS);
@@ -47,6 +47,12 @@ RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
     F(BOOL, single_threads, "SelectTypeParameters=CR_CPU*: a core's threads are handed out singly")         \
     F(BOOL, ignore_memory, "SelectTypeParameters is set and leaves memory out")                             \
     F(ENUM(enforcement), enforce_partition_limits, "EnforcePartLimits")                                     \
+    F(BOOL, one_task_per_core, "CR_ONE_TASK_PER_CORE, in SelectTypeParameters")                             \
+    F(BOOL, least_loaded, "CR_LLN, in SelectTypeParameters")                                                \
+    F(TEXTS, gres_types, "GresTypes")                                                                       \
+    F(RECORDS(amount), licenses, "Licenses")                                                                \
+    F(INT, default_cpus_per_gpu, "DefCpuPerGPU")                                                            \
+    F(INT, default_memory_per_gpu_mb, "DefMemPerGPU")                                                       \
     F(RECORD(memory_rule), default_memory, "DefMemPerCPU or DefMemPerNode")                                 \
     F(RECORD(memory_rule), max_memory, "MaxMemPerCPU or MaxMemPerNode")
 RECORD_TYPE(settings, SETTINGS_FIELDS);
@@ -64,6 +70,12 @@ RECORD_TYPE(settings, SETTINGS_FIELDS);
     F(INT, pending_jobs, "Each task of an array counts") \
     F(INT, next_job_id, "What the next job will get")
 RECORD_TYPE(cluster_info, CLUSTER_INFO_FIELDS);
+
+#define LICENSE_ROW_FIELDS(F) F(TEXT, name, "As in Licenses") F(INT, total, "Likewise") F(INT, used, "Held by jobs")
+RECORD_TYPE(license_row, LICENSE_ROW_FIELDS);
+
+#define LICENSE_LISTING_FIELDS(F) F(RECORDS(license_row), rows, "By name")
+RECORD_TYPE(license_listing, LICENSE_LISTING_FIELDS);
 
 #define CONFIGURATION_FIELDS(F)                                             \
     F(RECORDS(setting), settings, "Those in force, as scontrol shows them") \

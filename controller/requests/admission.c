@@ -169,9 +169,9 @@ static bool explain_misfit(const demand_t *demand, const candidates_t *candidate
         const char *what;
     } trials[] = {
         {&cpus, "CPU count per node"}, {&memory, "Memory specification"}, {&disk, "Temporary disk specification"}};
-    candidates_t any_one = {.nodes = candidates->nodes};
+    candidates_t any_one = {.partition = candidates->partition, .nodes = candidates->nodes};
     for (size_t row = 0; row < COUNT_OF(trials) && candidates->nodes; row++) {
-        if (!placement_exists(trials[row].demand, &any_one, (view_t){room_when_empty, NULL})) {
+        if (!placement_exists(trials[row].demand, &any_one, (view_t){.room_on = room_when_empty})) {
             return refuse_with_detail(problem, PROBLEM_NEVER_FITS, "%s can not be satisfied", trials[row].what);
         }
     }
@@ -188,7 +188,7 @@ static bool check_fit(cluster_t *cluster, const job_request_t *request, const pa
     unlimited.min_nodes = unlimited.max_nodes = 0;
     demand_t demand = demand_of(cluster, request, &unlimited);
     AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
-    return !partition->nodes || placement_exists(&demand, &candidates, (view_t){room_when_empty, NULL}) ||
+    return !partition->nodes || placement_exists(&demand, &candidates, (view_t){.room_on = room_when_empty}) ||
            explain_misfit(&demand, &candidates, problem);
 }
 

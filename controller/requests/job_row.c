@@ -1,5 +1,6 @@
 #include "controller/requests/job_row.h"
 
+#include "common/protocol/tres.h"
 #include "controller/sched/reason.h"
 #include "controller/state/dependency_text.h"
 #include "controller/state/file_pattern.h"
@@ -18,6 +19,7 @@ static void add_request(const cluster_t *cluster, job_row_t *row) {
     row->memory_mb = demand.memory_mb;
     row->memory_per_cpu_mb = demand.memory_per_cpu_mb;
     row->exclusive = demand.exclusive;
+    row->tres = job->shares ? job_allocated_tres(job) : demand_tres(&demand);
 }
 
 static void add_allocation(job_row_t *row) {

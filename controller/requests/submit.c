@@ -94,7 +94,7 @@ static bool answer_test(call_t *call, const job_t *job, submit_reply_t *reply) {
     AUTO_ARRAY node_entry_t **nodes = NULL;
     EACH(portion, forecast.portions) {
         arrput(nodes, portion->node);
-        reply->cpu_count += portion->cpus;
+        reply->cpu_count += portion->load.cpus;
     }
     reply->job_id = call->cluster->jobs.next_id;
     reply->start_time_ms = forecast.start_time_ms;

@@ -2,6 +2,7 @@
 
 #include "common/limits.h"
 #include "common/notation/hostlist.h"
+#include "common/protocol/tres.h"
 
 static const partition_t no_rules = {0};
 
@@ -77,6 +78,7 @@ demand_t demand_of(const cluster_t *cluster, const job_request_t *request, const
         .required_nodes = request->required_nodes,
         .excluded_nodes = request->excluded_nodes,
         .features = request->features,
+        .licenses = request->licenses,
     };
     reckon_nodes(&demand, request, partition);
     reckon_memory(&demand, request, prevailing(partition->default_memory, settings->default_memory),
@@ -104,6 +106,15 @@ int64_t demand_cpu_count(const demand_t *demand) {
 int64_t demand_memory_mb(const demand_t *demand) {
     return demand->memory_per_cpu_mb ? capped_product(demand->memory_per_cpu_mb, demand_cpu_count(demand))
                                      : capped_product(demand->memory_mb, demand->min_nodes);
+}
+
+amount_t *demand_tres(const demand_t *demand) {
+    amount_t *tres = NULL;
+    tres_add(&tres, TRES_CPU, demand_cpu_count(demand));
+    tres_add(&tres, TRES_MEMORY, demand_memory_mb(demand));
+    tres_add(&tres, TRES_NODE, demand->min_nodes);
+    tres_add_licenses(&tres, demand->licenses);
+    return tres;
 }
 
 limit_t demand_check_limits(const cluster_t *cluster, const job_request_t *request, const partition_t *partition) {

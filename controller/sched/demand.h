@@ -21,6 +21,7 @@
     F(BOOL, overcommit, "Tasks need no CPUs beyond min_cpus_per_node")               \
     F(TEXT, required_nodes, "A host list")                                           \
     F(TEXT, excluded_nodes, "A host list")                                           \
+    F(TEXT, licenses, "As in the request")                                           \
     F(TEXT, features, "A constraint")
 RECORD_TYPE(demand, DEMAND_FIELDS);
 
@@ -31,6 +32,8 @@ demand_t demand_of(const cluster_t *cluster, const job_request_t *request, const
 int64_t demand_task_count(const demand_t *demand);
 int64_t demand_cpu_count(const demand_t *demand);
 int64_t demand_memory_mb(const demand_t *demand);
+// All of that, with generic resources and licenses, as common/protocol/tres.h lists it.
+amount_t *demand_tres(const demand_t *demand);
 
 // A rule of a partition that keeps a request from starting there for as long as it stands.
 typedef enum { WITHIN_LIMITS, LIMIT_NODES, LIMIT_TIME, LIMIT_MEMORY } limit_t;

@@ -15,13 +15,13 @@ static int64_t leaves_at_ms(cluster_t *cluster, const claim_t *claim) {
     return MAX(limit_ms ? limit_ms : job->start_time_ms + UNLIMITED_JOBS_LIFE_MS, cluster->now_ms + 1);
 }
 
-static room_t room_at(const node_entry_t *node, const void *context) {
+static room_t room_at(const node_entry_t *node, const partition_t *partition, const void *context) {
     const moment_t *moment = context;
-    room_t room = room_when_idle(node, NULL);
+    room_t room = room_when_idle(node, partition, NULL);
     EACH(claim, node->ledger.claims) {
         if (leaves_at_ms(moment->cluster, claim) > moment->time_ms) {
-            room.cpus -= claim->suspended ? 0 : arrlen(claim->cpus);
-            room.memory_mb -= claim->memory_mb;
+            load_t load = claim->suspended ? load_when_suspended(&claim->load) : claim->load;
+            room_take(&room, &load);
         }
     }
     return room;
@@ -50,14 +50,14 @@ static forecast_t forecast_in(cluster_t *cluster, const job_request_t *request, 
     for (ptrdiff_t high = arrlen(times) - 1; low < high;) {
         ptrdiff_t middle = (low + high) / 2;
         moment.time_ms = times[middle];
-        if (placement_exists(&demand, &candidates, (view_t){room_at, &moment})) {
+        if (placement_exists(&demand, &candidates, (view_t){room_at, &moment, NULL})) {
             high = middle;
         } else {
             low = middle + 1;
         }
     }
     moment.time_ms = times[low];
-    return (forecast_t){moment.time_ms, partition, place(&demand, &candidates, (view_t){room_at, &moment})};
+    return (forecast_t){moment.time_ms, partition, place(&demand, &candidates, (view_t){room_at, &moment, NULL})};
 }
 
 bool forecast_start(cluster_t *cluster, const job_request_t *request, forecast_t *forecast) {

@@ -50,7 +50,7 @@ candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const p
     bool all_known = note_wishes(cluster, demand->required_nodes, true, &wishes, &required_count);
     note_wishes(cluster, demand->excluded_nodes, false, &wishes, &excluded_count);
 
-    candidates_t candidates = {0};
+    candidates_t candidates = {.partition = &partition->story.current, .licenses = licenses_of(demand->licenses)};
     AUTO_ARRAY offer_t *others = NULL;
     EACH(node, partition->nodes) {
         const wish_t *wish = wishes ? hmgetp_null(wishes, *node) : NULL;
@@ -75,24 +75,12 @@ candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const p
 
 void candidates_clear(candidates_t *candidates) {
     arrfree(candidates->nodes);
-}
-
-room_t room_when_empty(const node_entry_t *node, const void *unused) {
-    return (room_t){node->ledger.cpu_count, node_memory_mb(node)};
-}
-
-room_t room_when_idle(const node_entry_t *node, const void *unused) {
-    return node_takes_work(node) ? room_when_empty(node, NULL) : (room_t){0};
-}
-
-room_t room_now(const node_entry_t *node, const void *unused) {
-    return node_takes_work(node) ? (room_t){node->ledger.free_cpus, node_memory_mb(node) - node->ledger.held_memory_mb}
-                                 : (room_t){0};
+    amounts_free(&candidates->licenses);
 }
 
 static int64_t cpus_for(const demand_t *demand, const node_entry_t *node, int64_t tasks) {
     int64_t cpus = MAX(demand->min_cpus_per_node, demand->overcommit ? 0 : tasks * demand->cpus_per_task);
-    return demand->exclusive ? node->ledger.cpu_count : roundup(cpus, node->ledger.core_size);
+    return demand->exclusive ? node->ledger.shape.cpu_count : roundup(cpus, node->ledger.shape.core_size);
 }
 
 static int64_t memory_for(const demand_t *demand, const node_entry_t *node, int64_t cpus) {
@@ -105,7 +93,7 @@ static int64_t capacity_of(const demand_t *demand, const node_entry_t *node, roo
     room.memory_mb = demand->shares_memory ? node_memory_mb(node) : MAX(room.memory_mb, 0);
     if (demand->memory_per_cpu_mb) {
         cpus = MIN(cpus, room.memory_mb / demand->memory_per_cpu_mb);
-        cpus -= demand->exclusive ? 0 : cpus % node->ledger.core_size;
+        cpus -= demand->exclusive ? 0 : cpus % node->ledger.shape.core_size;
     }
     int64_t least_cpus = cpus_for(demand, node, 1);
     if (cpus < demand->min_cpus_per_node || room.cpus < least_cpus ||
@@ -159,15 +147,24 @@ static portion_t *share_out(const demand_t *demand, offer_t *offers, ptrdiff_t c
             portion.tasks = 1 + MIN(wanted, offers[index].capacity - 1);
             spare_tasks -= portion.tasks - 1;
         }
-        portion.cpus = cpus_for(demand, portion.node, portion.tasks);
-        portion.memory_mb = demand->shares_memory ? 0 : memory_for(demand, portion.node, portion.cpus);
+        portion.load = (load_t){.partition = demand->partition, .cpus = cpus_for(demand, portion.node, portion.tasks)};
+        portion.load.memory_mb = demand->shares_memory ? 0 : memory_for(demand, portion.node, portion.load.cpus);
         arrput(portions, portion);
     }
     return portions;
 }
 
+const amount_t *license_lacking(const candidates_t *candidates, view_t view) {
+    EACH(license, candidates->licenses) {
+        if (view.licenses_free && license->count && view.licenses_free(license->name, view.context) < license->count) {
+            return license;
+        }
+    }
+    return NULL;
+}
+
 portion_t *place(const demand_t *demand, const candidates_t *candidates, view_t view) {
-    if (candidates->lacks_required) {
+    if (candidates->lacks_required || license_lacking(candidates, view)) {
         return NULL;
     }
     ptrdiff_t ideal_count = demand->spread ? demand->max_nodes : demand->min_nodes;
@@ -175,7 +172,8 @@ portion_t *place(const demand_t *demand, const candidates_t *candidates, view_t 
     AUTO_ARRAY offer_t *offers = NULL;
     for (ptrdiff_t index = 0; index < candidate_count; index++) {
         node_entry_t *node = candidates->nodes[index];
-        offer_t offer = {node, capacity_of(demand, node, view.room_on(node, view.context)), index};
+        offer_t offer = {node, capacity_of(demand, node, view.room_on(node, candidates->partition, view.context)),
+                         index};
         if (!offer.capacity && index < candidates->required_count) {
             return NULL;
         }
@@ -204,7 +202,17 @@ bool placement_exists(const demand_t *demand, const candidates_t *candidates, vi
     return portions;
 }
 
-bool node_suits(const demand_t *demand, const node_entry_t *node) {
-    int64_t capacity = capacity_of(demand, node, room_when_empty(node, NULL));
+lack_t node_lack(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node, const room_t *room) {
+    int64_t cpus = cpus_for(demand, node, MAX(1, howmany(demand->tasks, demand->max_nodes)));
+    int64_t memory_mb = memory_for(demand, node, cpus);
+    if (room->cpus < cpus) {
+        return (lack_t){LACKS_CPUS, .needed = cpus, .available = room->cpus};
+    }
+    return room->memory_mb < memory_mb ? (lack_t){LACKS_MEMORY, .needed = memory_mb, .available = room->memory_mb}
+                                       : (lack_t){0};
+}
+
+bool node_suits(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node) {
+    int64_t capacity = capacity_of(demand, node, room_when_empty(node, candidates->partition, NULL));
     return capacity > 0 && (demand->max_nodes > 1 || capacity >= demand->tasks);
 }

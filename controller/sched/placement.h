@@ -3,38 +3,25 @@
 #pragma once
 
 #include "controller/sched/demand.h"
+#include "controller/sched/room.h"
 
-// The nodes that a demand could ever have, for as long as the cluster's layout stays the same.
+// The nodes that a demand could ever have, and its texts ready for use, for as long as the cluster's layout stays the
+// same. A copy with fewer `nodes` serves too, if the required ones stay first; only the original is cleared.
 typedef struct {
+    const partition_t *partition;
     node_entry_t **nodes; // the required ones first, then the others by weight
     ptrdiff_t required_count;
     bool lacks_required; // one of those is gone, excluded, or not in the partition
+    amount_t *licenses;
 } candidates_t;
 
 candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const partition_entry_t *partition);
 void candidates_clear(candidates_t *candidates);
 
-// What a node has to give.
-typedef struct {
-    int64_t cpus;
-    int64_t memory_mb;
-} room_t;
-
-typedef struct {
-    room_t (*room_on)(const node_entry_t *node, const void *context);
-    const void *context;
-} view_t;
-
-// All that a node has, whatever its state; the same if it takes work, else nothing; and what is free on one that does.
-room_t room_when_empty(const node_entry_t *node, const void *unused);
-room_t room_when_idle(const node_entry_t *node, const void *unused);
-room_t room_now(const node_entry_t *node, const void *unused);
-
 typedef struct {
     node_entry_t *node;
     int64_t tasks;
-    int64_t cpus;
-    int64_t memory_mb;
+    load_t load; // it borrows the partition's name from the demand
 } portion_t;
 
 // A growing array in the order of the nodes' names, or NULL if the demand does not fit. It takes the fewest nodes that
@@ -43,5 +30,31 @@ portion_t *place(const demand_t *demand, const candidates_t *candidates, view_t 
 
 bool placement_exists(const demand_t *demand, const candidates_t *candidates, view_t view);
 
+// The first license of which the view has too few, or NULL.
+const amount_t *license_lacking(const candidates_t *candidates, view_t view);
+
+typedef enum {
+    LACKS_NOTHING,
+    LACKS_FEATURES,
+    LACKS_HARDWARE, // `name` says what: sockets, cores per socket, threads per core, MB of scratch disk
+    LACKS_GRES,     // `name` and `type` say which
+    LACKS_CPUS,
+    LACKS_PARTITION_CPUS, // MaxCPUsPerNode
+    LACKS_SOCKETS,        // it has the CPUs, but not spread over its sockets as is needed
+    LACKS_MEMORY,         // in megabytes
+} lack_kind_t;
+
+typedef struct {
+    lack_kind_t kind;
+    const char *name; // these are borrowed, or NULL
+    const char *type;
+    int64_t needed;
+    int64_t available;
+} lack_t;
+
+// The first thing that keeps a node with this room from taking an even part of the demand: all of it, if it may have
+// only one node.
+lack_t node_lack(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node, const room_t *room);
+
 // Whether the node, when empty, could be one of the demand's.
-bool node_suits(const demand_t *demand, const node_entry_t *node);
+bool node_suits(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node);

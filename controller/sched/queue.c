@@ -145,7 +145,7 @@ void queue_clear(queue_t *queue) {
 bool line_is_viable(line_t *line, const cluster_t *cluster) {
     if (line->judged_at != cluster->availability_changes) {
         line->judged_at = cluster->availability_changes;
-        line->viable = placement_exists(&line->demand, &line->candidates, (view_t){room_when_idle, NULL});
+        line->viable = placement_exists(&line->demand, &line->candidates, view_when_idle(cluster));
     }
     return line->viable;
 }

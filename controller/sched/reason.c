@@ -29,7 +29,7 @@ static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
 }
 
 static char *lack_of_nodes(const line_t *line) {
-    if (!placement_exists(&line->demand, &line->candidates, (view_t){room_when_empty, NULL})) {
+    if (!placement_exists(&line->demand, &line->candidates, (view_t){.room_on = room_when_empty})) {
         return text_copy("PartitionConfig");
     }
     AUTO_ARRAY node_entry_t **unavailable = NULL;

@@ -1,5 +1,6 @@
 #include "controller/sched/scheduler.h"
 
+#include "controller/sched/allocation.h"
 #include "controller/state/arrays.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/review.h"
@@ -16,27 +17,17 @@ static void review_touched(scheduler_t *scheduler) {
     }
 }
 
-static room_t room_unpromised(const node_entry_t *node, const void *queue) {
-    return node->promised_in_pass == ((const queue_t *)queue)->pass ? (room_t){0} : room_now(node, NULL);
+static room_t room_unpromised(const node_entry_t *node, const partition_t *partition, const void *queue) {
+    return node->promised_in_pass == ((const queue_t *)queue)->pass ? (room_t){0} : room_now(node, partition, NULL);
 }
 
 static bool try_to_start(scheduler_t *scheduler, line_t *line) {
     AUTO_ARRAY portion_t *portions =
-        place(&line->demand, &line->candidates, (view_t){room_unpromised, &scheduler->queue});
+        place(&line->demand, &line->candidates, (view_t){room_unpromised, &scheduler->queue, NULL});
     if (!portions) {
         return false;
     }
-    allocation_t allocation = {.partition = line->demand.partition,
-                               .memory_per_cpu_mb = line->demand.memory_per_cpu_mb};
-    EACH(portion, portions) {
-        share_t share = {
-            .node = text_copy(node_name(portion->node)),
-            .cpus = ledger_pick_cpus(&portion->node->ledger, portion->cpus),
-            .memory_mb = portion->memory_mb,
-            .tasks = portion->tasks,
-        };
-        arrput(allocation.shares, share);
-    }
+    allocation_t allocation = allocation_pick(&line->demand, portions);
     job_start(scheduler->cluster, array_split_first(scheduler->cluster, line_head(line)->job), &allocation);
     return true;
 }
@@ -48,7 +39,7 @@ static void promise_nodes(queue_t *queue, line_t *line) {
     line->first_in_turn = true;
     EACH(node, line->candidates.nodes) {
         bool takes_work = node_takes_work(*node);
-        if (takes_work && !node_suits(&line->demand, *node)) {
+        if (takes_work && !node_suits(&line->demand, &line->candidates, *node)) {
             continue;
         }
         line->first_in_turn &= !takes_work || (*node)->promised_in_pass != queue->pass;

@@ -46,6 +46,7 @@ void cluster_destroy(cluster_t **cluster) {
         partitions_clear(ending);
         node_table_clear(&ending->nodes);
         job_table_clear(&ending->jobs);
+        amounts_free(&ending->held_licenses);
         conf_clear(&ending->conf);
         free(ending);
     }

@@ -16,6 +16,7 @@ typedef struct {
     job_table_t jobs;
     node_table_t nodes;
     partition_entry_t **partitions; // a growing array
+    amount_t *held_licenses;        // the sum over the jobs
 
     // For what the scheduler keeps between passes. Each counts changes that make more of it stale than the next.
     uint64_t layout_changes;       // which nodes and partitions there are, and what they are like

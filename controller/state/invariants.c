@@ -59,15 +59,20 @@ static bool job_is_indexed(cluster_t *cluster, const job_entry_t *job, char **er
     return true;
 }
 
-static bool ledger_adds_up(const ledger_t *ledger, char **error) {
-    ledger_t fresh = {.claims = ledger->claims};
-    ledger_resize(&fresh, ledger->cpu_count, ledger->core_size);
-    bool equal =
-        fresh.busy_cpus == ledger->busy_cpus && fresh.free_cpus == ledger->free_cpus &&
-        fresh.held_memory_mb == ledger->held_memory_mb &&
-        !memcmp(fresh.running_holders, ledger->running_holders, ledger->cpu_count * sizeof *ledger->running_holders);
-    fresh.claims = NULL;
-    ledger_clear(&fresh);
+static bool ledger_adds_up(const node_entry_t *node, char **error) {
+    const ledger_t *ledger = &node->ledger;
+    AUTO(ledger_clear) ledger_t fresh = {0};
+    EACH(claim, ledger->claims) {
+        arrput(fresh.claims, *claim);
+        arrlast(fresh.claims).partition = text_copy(claim->partition);
+    }
+    ledger_describe(&fresh, &node->record.spec, ledger->shape.core_size == 1);
+    size_t holders_size = ledger->shape.cpu_count * sizeof *ledger->running_holders;
+    bool equal = fresh.kinds == ledger->kinds && fresh.busy_cpus == ledger->busy_cpus &&
+                 fresh.free_cpus == ledger->free_cpus && fresh.held_memory_mb == ledger->held_memory_mb &&
+                 !memcmp(fresh.held_gres, ledger->held_gres, sizeof fresh.held_gres) &&
+                 !memcmp(fresh.free_socket_cpus, ledger->free_socket_cpus, sizeof fresh.free_socket_cpus) &&
+                 !memcmp(fresh.running_holders, ledger->running_holders, holders_size);
     return equal || fail(error, "its ledger's counts do not follow from the claims");
 }
 
@@ -99,7 +104,7 @@ bool invariants_hold(cluster_t *cluster, char **error) {
         }
     }
     EACH(node, cluster->nodes.all) {
-        if (!ledger_adds_up(&(*node)->ledger, error)) {
+        if (!ledger_adds_up(*node, error)) {
             return fail(error, "node %s: %s", node_name(*node), *error);
         }
         REQUIRE(!(*node)->record.down || arrlen((*node)->ledger.claims) == 0);

@@ -172,6 +172,7 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
         hmfree(array->singles);
         free(array);
     }
+    amounts_free(&job->licenses);
     job_clear(&job->record);
     free(job);
 }

@@ -50,6 +50,7 @@ struct job_entry {
     int64_t first_task;
     array_t *array;         // NULL for a plain job
     namesakes_t *namesakes; // NULL once finished
+    amount_t *licenses;     // those that it holds
 
     bool phase_is_news; // the jobs that depend on it have not been told
     bool touched;

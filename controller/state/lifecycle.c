@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "controller/state/licenses.h"
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
 
@@ -16,6 +17,7 @@ void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
         record->eligible_time_ms = job_is_eligible(record, cluster->now_ms) ? since_ms : 0;
     }
     job_table_reindex(&cluster->jobs, job);
+    licenses_follow(cluster, job);
     cluster->world.save_job(cluster->world.context, topic, record);
 }
 
@@ -59,10 +61,10 @@ static node_entry_t *node_of(cluster_t *cluster, const char *name) {
 void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
     EACH(share, job->record.shares) {
         if (!share->released) {
-            ledger_claim(&node_of(cluster, share->node)->ledger, job->record.id, share,
-                         job->record.state == JOB_SUSPENDED);
+            ledger_claim(&node_of(cluster, share->node)->ledger, &job->record, share);
         }
     }
+    licenses_follow(cluster, job);
 }
 
 // For a job that has been suspended or has stopped being so.

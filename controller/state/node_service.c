@@ -75,11 +75,7 @@ static void apply_spec(cluster_t *cluster, node_entry_t *node, const node_spec_t
 }
 
 static void size_ledger(const cluster_t *cluster, node_entry_t *node) {
-    const hardware_t *hardware = &node->record.spec.hardware;
-    bool cpus_are_threads =
-        hardware->cpus == hardware->sockets * hardware->cores_per_socket * hardware->threads_per_core;
-    bool whole_cores = cpus_are_threads && !cluster->conf.settings.single_threads;
-    ledger_resize(&node->ledger, hardware->cpus, whole_cores ? hardware->threads_per_core : 1);
+    ledger_describe(&node->ledger, &node->record.spec, cluster->conf.settings.single_threads);
 }
 
 node_entry_t *node_describe(cluster_t *cluster, const node_spec_t *spec, bool joined) {

@@ -36,4 +36,9 @@ void partitions_gather_nodes(cluster_t *cluster);
 // Whether AllowGroups lets the user in.
 bool partition_allows(const cluster_t *cluster, const partition_t *record, int64_t uid, int64_t gid);
 
+// How many running jobs OverSubscribe lets hold one core.
+static inline int64_t partition_most_holders(const partition_t *record) {
+    return record->sharing == SHARING_YES || record->sharing == SHARING_FORCE ? MAX(record->sharing_count, 1) : 1;
+}
+
 void partitions_clear(cluster_t *cluster);
