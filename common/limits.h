@@ -18,15 +18,17 @@ enum {
     ROWS_PER_PAGE = 1000,
     PAGE_BYTES = 4 * MIB, // a page ends early once its rows or events are this large
     MAX_PARKED_PAGE_BYTES = 1024 * MIB,
-    MAX_REPLAYED_EVENTS = 2000,  // in one reply
-    MAX_LISTED_REFUSALS = 10000, // likewise
-    MAX_STORED_EVENTS = 1000000,
+    MAX_REPLAYED_EVENTS = 2000,          // in one reply
+    MAX_LISTED_REFUSALS = 10000,         // likewise
+    MAX_PUBLISHED_BODY_BYTES = 16 * KIB, // a larger record is announced, and subscribers fetch it
+    MAX_EVENTS_DROPPED_AT_ONCE = 20000,
+    MAX_COUNTED_USERS = 1000, // in the statistics of requests
 
     // What a broker holds for one connection that does not read
     MAX_CLIENT_BACKLOG_BYTES = 8 * MIB,
     MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // less than the next, so that users cannot crowd out agents
     MAX_DAEMON_BACKLOG_BYTES = 512 * MIB,
-    MAX_SUBSCRIBER_BACKLOG_EVENTS = 20000,
+    MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000,
 
     // Keys
     MAX_KEYS = 100000,

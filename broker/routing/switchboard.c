@@ -102,7 +102,8 @@ bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const
         .key = sent->key,
         .time_left_ms = sent->time_left_ms,
         .page = sent->page,
-        .sender = *sender,
+        .public_view = sent->public_view,
+        .sender = sent->public_view && router->host->part != HOST_MEMBER ? PUBLIC_SENDER : *sender,
         .deadline_ms = deadline_ms,
         .route = route,
     };

@@ -59,8 +59,8 @@ bool arrival_check_request(const arrival_t *arrival, problem_t *problem);
 // Answers the sender, with a refusal if `problem` is set. The reply repeats the route that the message came with.
 void switchboard_answer(router_t *router, const arrival_t *arrival, const problem_t *problem);
 
-// Passes a request or an agent's notice on towards the controller, with nothing of the sender's but its verb, key and
-// page. `route` is the way back.
+// Passes a request or an agent's notice on towards the controller, with nothing of the sender's but its verb, key, page
+// and view. `route` is the way back.
 bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const sender_t *sender, int64_t deadline_ms,
                                char **route, problem_t *problem);
 

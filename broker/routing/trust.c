@@ -43,7 +43,8 @@ static role_t role_of_remote_user(const known_key_t *key, const sender_t *claime
 bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const sender_t *claimed, sender_t *sender,
                          problem_t *problem) {
     if (key->kind != KEY_HOST) {
-        *sender = (sender_t){.role = ROLE_READER, .uid = NO_UID, .gid = NO_UID, .host = key->name};
+        *sender = (sender_t){
+            .role = ROLE_READER, .uid = NO_UID, .gid = NO_UID, .host = key->name, .full_view = key->full_view};
         return true;
     }
     if (!is_id(claimed->uid) || !is_id(claimed->gid)) {

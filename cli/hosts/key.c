@@ -16,6 +16,7 @@ typedef struct {
     char *dir;
     token_terms_t terms;
     bool for_host;
+    bool full_view;
     char *output;
     char **names; // borrowed, and ending in NULL
     host_conf_t head;
@@ -28,7 +29,10 @@ static void key_options_clear(key_options_t *asked) {
 }
 
 static char *describe_terms(const known_key_t *key) {
-    char *terms = text_copy(key->kind == KEY_MONITOR ? "reads only" : key->admin ? "administrator" : "users only");
+    if (key->kind == KEY_MONITOR) {
+        return text_format("reads only, %s view", key->full_view ? "full" : "public");
+    }
+    char *terms = text_copy(key->admin ? "administrator" : "users only");
     if (key->kind != KEY_TOKEN) {
         return terms;
     }
@@ -70,6 +74,7 @@ static bool add_to_keyring(keyring_t *keyring, void *context, char **error) {
                        .kind = asked->for_host ? KEY_HOST : KEY_MONITOR,
                        .public_key = made.public_key,
                        .admin = asked->terms.admin,
+                       .full_view = asked->full_view,
                        .added_ms = clock_wall_ms()};
     return keyring_add(keyring, &key, error) &&
            (access(asked->output, F_OK) < 0 || fail(error, "%s exists; --output names another file", asked->output)) &&
@@ -80,6 +85,9 @@ static bool add_key(key_options_t *asked, char **error) {
     const char *name = asked->names[0];
     if (asked->terms.admin && !asked->for_host) {
         return fail(error, "a monitor only reads: --admin goes with --host");
+    }
+    if (asked->full_view && asked->for_host) {
+        return fail(error, "--full is for a monitor's key: on a host, each user has their own view");
     }
     if (text_equal(name, asked->head.name)) {
         return fail(error, "the name %s is the head's", name);
@@ -124,6 +132,7 @@ static const option_t token_options[] = {TOKEN_OPTIONS(key_options_t), DIR_OPTIO
 static const option_t add_options[] = {
     {0, "host", NULL, "make a host's key, and not a monitor's", option_set_flag, MEMBER(for_host)},
     {0, "admin", NULL, "trust that host's root as an administrator", option_set_flag, MEMBER(terms.admin)},
+    {0, "full", NULL, "let the monitor see what PrivateData hides", option_set_flag, MEMBER(full_view)},
     {'o', "output", "FILE", "where to write the key (NAME.key)", option_set_text, MEMBER(output)},
     DIR_OPTION(key_options_t),
 };

@@ -11,12 +11,7 @@
 #include "common/record/json.h"
 
 typedef struct {
-    const record_type_t *(*type)(void); // whose name is the first word of the topics
-    void (*describe)(char **line, const void *record);
-} subject_t;
-
-typedef struct {
-    const subject_t *subject; // NULL if it is unknown
+    const event_subject_t *subject; // NULL if it is unknown
     void *record;
 } body_t;
 
@@ -73,7 +68,10 @@ static void describe_partition(char **line, const void *record) {
     }
 }
 
-static const subject_t subjects[] = {
+static const struct {
+    const record_type_t *(*type)(void);
+    void (*describe)(char **line, const void *record);
+} describers[] = {
     {job_type, describe_job},
     {node_type, describe_node},
     {partition_type, describe_partition},
@@ -87,15 +85,12 @@ static void body_clear(body_t *body) {
 }
 
 static bool read_body(const event_t *event, body_t *body, char **error) {
-    const char *topic = text_or(event->header.topic, "");
-    AUTO_FREE char *first_word = text_copy_part(topic, strcspn(topic, "."));
-    for (const subject_t *subject = subjects; subject < subjects + COUNT_OF(subjects); subject++) {
-        if (text_equal(subject->type()->name, first_word)) {
-            *body = (body_t){subject, memory_allocate(subject->type()->size)};
-            return record_unpack(subject->type(), event->body, body->record, error);
-        }
+    body->subject = subject_of_topic(event->header.topic);
+    if (!body->subject) {
+        return true;
     }
-    return true;
+    body->record = memory_allocate(body->subject->type()->size);
+    return record_unpack(body->subject->type(), event->body, body->record, error);
 }
 
 char *event_line_readable(const event_t *event, char **error) {
@@ -106,8 +101,10 @@ char *event_line_readable(const event_t *event, char **error) {
     const event_header_t *header = &event->header;
     AUTO_FREE char *time = show_time(header->time_ms, "Unknown");
     AUTO_FREE char *line = text_format("%s %6" PRId64 " %-17s", time, header->sequence, text_or(header->topic, ""));
-    if (body.subject) {
-        body.subject->describe(&line, body.record);
+    for (size_t row = 0; body.subject && row < COUNT_OF(describers); row++) {
+        if (describers[row].type == body.subject->type) {
+            describers[row].describe(&line, body.record);
+        }
     }
     return text_printable(line);
 }
@@ -122,7 +119,7 @@ char *event_line_json(const event_t *event, char **error) {
                                                  (json_int_t)header->sequence, "stream", text_to_json(header->stream),
                                                  "time_ms", (json_int_t)header->time_ms));
     if (body.subject) {
-        json_object_set_new(object, body.subject->type()->name, record_to_json(body.subject->type(), body.record));
+        json_object_set_new(object, body.subject->name, record_to_json(body.subject->type(), body.record));
     }
     return memory_check(json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII));
 }

@@ -4,26 +4,22 @@
 #include <string.h>
 
 #include "cli/watch/line.h"
+#include "cli/watch/reach.h"
 #include "common/bus/subscription.h"
 #include "common/command/complain.h"
 #include "common/command/options.h"
-#include "common/keys/key_file.h"
 
 #define PROGRAM "jitney watch"
 
 typedef struct {
-    char *dir;
-    char *head;
-    char *key_file;
+    reach_t reach;
     char **topics;
     int64_t after;
     bool json;
 } watch_options_t;
 
 static void watch_options_clear(watch_options_t *options) {
-    free(options->dir);
-    free(options->head);
-    free(options->key_file);
+    reach_clear(&options->reach);
     texts_free(&options->topics);
 }
 
@@ -61,9 +57,6 @@ static const option_t option_rows[] = {
     {0, "json", NULL, "print an object a line, with the whole record", option_set_flag, AT(json)},
     {0, "since", "SEQ", "start after the event with this number; 0 is the beginning", .apply = set_since},
     {0, "topic", "TOPICS", "only those that begin so, such as job.ended,node", add_topics, AT(topics)},
-    {0, "dir", "DIR", "the cluster's folder", option_set_text, AT(dir)},
-    {0, "connect", "HOST[:PORT]", "follow this head, from a machine that is no member", option_set_text, AT(head)},
-    {0, "key", "FILE", "for that, a key from `jitney key add`", option_set_text, AT(key_file)},
 };
 
 static const command_line_t command_line = {
@@ -71,6 +64,7 @@ static const command_line_t command_line = {
     .summary = "Print a line for each change to a job, node or partition, as it happens.",
     .options = option_rows,
     .option_count = COUNT_OF(option_rows),
+    .shared = &reach_options,
 };
 
 static bool print_event(const event_t *event, bool json) {
@@ -99,32 +93,11 @@ static void follow(client_t *client, const watch_options_t *options) {
     complain(PROGRAM, "%s", text_or(problem.detail, text_or(problem.hint, problem.message)));
 }
 
-// A subscription would wait in silence for a head that was never there, so a first request is made here.
-static client_t *connect_from_afar(const watch_options_t *options, char **error) {
-    AUTO_RECORD(head_address) head = {0};
-    AUTO_RECORD(credential) credential = {0};
-    if (!options->head || !options->key_file || options->dir) {
-        *error = text_copy("--connect and --key go together, and not with --dir");
-        return NULL;
-    }
-    if (!head_address_parse(options->head, &head, error) || !key_file_read(options->key_file, &credential, error)) {
-        return NULL;
-    }
-    client_t *client = client_new_remote(&head, &credential);
-    AUTO_RECORD(problem) problem = {0};
-    if (!client_cluster_info(client, NULL, NULL, &problem)) {
-        *error = text_copy(text_or(problem.detail, problem.message));
-        client_destroy(&client);
-    }
-    return client;
-}
-
 int main(int argc, char **argv) {
     AUTO(watch_options_clear) watch_options_t options = {.after = FROM_NOW};
     options_parse_or_exit(&command_line, argc, argv, &options);
     AUTO_FREE char *error = NULL;
-    AUTO_CLIENT *client =
-        options.head || options.key_file ? connect_from_afar(&options, &error) : client_new(options.dir);
+    AUTO_CLIENT *client = reach_cluster(&options.reach, &error);
     if (client) {
         follow(client, &options);
     } else {

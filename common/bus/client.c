@@ -26,6 +26,7 @@ struct client {
     head_address_t head;
     credential_t credential;
     int64_t timeout_ms; // 0 for the cluster's
+    bool public_view;
     void *zmq;
     void *socket;
     void *monitor;
@@ -78,6 +79,10 @@ void client_destroy(client_t **client) {
 
 void client_set_timeout(client_t *client, int64_t timeout_ms) {
     client->timeout_ms = timeout_ms;
+}
+
+void client_use_public_view(client_t *client) {
+    client->public_view = true;
 }
 
 static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t *problem) {
@@ -139,6 +144,7 @@ static void send_copy(client_t *client, exchange_t *exchange, int64_t now_ms) {
     if (exchange->resend_ms > FIRST_RESEND_MS) { // the last copy did not come back
         text_set(&exchange->hindrance, NULL);
     }
+    exchange->envelope.public_view = client->public_view;
     exchange->envelope.sent_ms = now_ms;
     exchange->envelope.time_left_ms = exchange->deadline_ms - now_ms;
     if (is_connected(client) && message_send(client->socket, &exchange->envelope, exchange->body)) {

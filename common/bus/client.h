@@ -24,6 +24,9 @@ bool client_cluster_is_up(const client_t *client);
 // Calls wait this long in place of the cluster's MessageTimeout.
 void client_set_timeout(client_t *client, int64_t timeout_ms);
 
+// From now on it is shown only what everyone may see, and can change nothing.
+void client_use_public_view(client_t *client);
+
 // Sends the request, again if need be, until it is answered or the time is up; fetches every page into `reply`.
 // Fails at once if no cluster is meant to be running. If the outcome of a change is unknown, the problem says so.
 bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem);

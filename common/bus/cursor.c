@@ -13,19 +13,22 @@ void cursor_clear(cursor_t *cursor) {
 }
 
 static bool is_wanted(const cursor_t *cursor, const char *topic) {
-    EACH(beginning, cursor->place.topics) {
-        if (text_starts_with(topic, *beginning)) {
-            return true;
-        }
-    }
-    return arrlen(cursor->place.topics) == 0;
+    return topic_is_wanted(cursor->place.topics, topic);
 }
 
-// `previous` speaks of one topic. Where more are wanted, a skipped number may be a lost event of another.
+const char *cursor_needed_topics(const cursor_t *cursor) {
+    char *const *topics = cursor->place.topics;
+    topic_t topic = 0;
+    return arrlen(topics) == 1 && topic_parse(topics[0], &topic) ? topics[0] : "";
+}
+
 static bool comes_next(const cursor_t *cursor, const event_header_t *header) {
-    const replay_request_t *place = &cursor->place;
-    bool is_only_topic = arrlen(place->topics) == 1 && text_equal(place->topics[0], header->topic);
-    return header->sequence == place->after + 1 || (is_only_topic && header->previous <= place->after);
+    return header->sequence == cursor->place.after + 1 ||
+           (text_equal(cursor_needed_topics(cursor), header->topic) && header->previous <= cursor->place.after);
+}
+
+static bool is_within_reach(const cursor_t *cursor, const event_header_t *header) {
+    return !header->restricted || cursor->sees_others || header->uid == cursor->uid;
 }
 
 static void accept_event(cursor_t *cursor, event_t *event) {
@@ -48,23 +51,34 @@ static void add_heartbeat(cursor_t *cursor, bytes_t body) {
     }
 }
 
+static void add_event(cursor_t *cursor, event_t *event) {
+    const event_header_t *header = &event->header;
+    bool wanted = is_wanted(cursor, header->topic) && is_within_reach(cursor, header);
+    if (!comes_next(cursor, header) || (wanted && header->withheld)) {
+        cursor->behind = true;
+    } else if (wanted) {
+        accept_event(cursor, event);
+    } else {
+        cursor->place.after = header->sequence;
+    }
+}
+
 void cursor_add_published(cursor_t *cursor, event_t *event) {
     const event_header_t *header = &event->header;
     if (cursor->behind || !text_equal(header->stream, cursor->place.stream)) {
         cursor->behind = true;
     } else if (text_equal(header->topic, HEARTBEAT_TOPIC)) {
         add_heartbeat(cursor, event->body);
-    } else if (header->sequence > cursor->place.after && is_wanted(cursor, header->topic)) {
-        cursor->behind = !comes_next(cursor, header);
-        if (!cursor->behind) {
-            accept_event(cursor, event);
-        }
+    } else if (header->sequence > cursor->place.after) {
+        add_event(cursor, event);
     }
 }
 
 void cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply) {
     replay_request_t *place = &cursor->place;
     text_set(&place->stream, reply->stream);
+    cursor->uid = reply->uid;
+    cursor->sees_others = reply->sees_others;
     if (place->after == FROM_NOW) {
         place->after = reply->latest;
     }
@@ -75,6 +89,13 @@ void cursor_add_replayed(cursor_t *cursor, replay_reply_t *reply) {
     }
     place->after = MAX(place->after, reply->through);
     cursor->behind = place->after < reply->latest;
+}
+
+void cursor_add_snapshot(cursor_t *cursor, snapshot_reply_t *snapshot) {
+    EACH(event, snapshot->events) {
+        text_set(&cursor->place.stream, event->header.stream);
+        accept_event(cursor, event);
+    }
 }
 
 bool cursor_take(cursor_t *cursor, event_t *event) {

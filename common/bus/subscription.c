@@ -11,7 +11,7 @@
 // too, as only a reply can tell a monitor that its key has been revoked.
 static const int64_t recheck_delays_ms[] = {10, 50, 400};
 
-enum { MARKER_CHECK_MS = 250 };
+enum { MARKER_CHECK_MS = 250, LONGEST_SILENCE_MS = 3 * HEARTBEAT_INTERVAL_MS };
 
 struct subscription {
     client_t *client;
@@ -22,6 +22,7 @@ struct subscription {
     void *monitor;
     size_t rechecks_done;
     int64_t last_recheck_ms;
+    int64_t last_heard_ms;
 };
 
 static void subscribe(void *socket, const char *beginning) {
@@ -33,38 +34,56 @@ static bool open_socket(subscription_t *subscription) {
     subscription->socket = bus_socket_new(subscription->zmq, ZMQ_SUB);
     subscription->monitor = socket_monitor_new(subscription->zmq, subscription->socket,
                                                ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
-    char **topics = subscription->cursor.place.topics;
-    EACH(topic, topics) {
-        subscribe(subscription->socket, *topic);
-    }
-    subscribe(subscription->socket, arrlen(topics) ? HEARTBEAT_TOPIC : "");
+    subscribe(subscription->socket, cursor_needed_topics(&subscription->cursor));
+    subscribe(subscription->socket, HEARTBEAT_TOPIC);
     return client_connect_subscriber(subscription->client, subscription->socket, &subscription->failure);
 }
 
-// A daemon that is missing is no failure: the cursor stays behind.
-static bool replay(subscription_t *subscription, problem_t *problem) {
+static bool fetch_snapshot(subscription_t *subscription) {
+    snapshot_request_t request = {subscription->cursor.place.topics};
+    AUTO_RECORD(snapshot_reply) snapshot = {0};
+    bool fetched = client_event_snapshot(subscription->client, &request, &snapshot, &subscription->failure);
+    if (fetched) {
+        cursor_add_snapshot(&subscription->cursor, &snapshot);
+    }
+    return fetched;
+}
+
+static bool fetch_replay(subscription_t *subscription) {
     AUTO_RECORD(replay_reply) reply = {0};
-    if (client_event_replay(subscription->client, &subscription->cursor.place, &reply, problem)) {
+    bool fetched =
+        client_event_replay(subscription->client, &subscription->cursor.place, &reply, &subscription->failure);
+    if (fetched) {
         cursor_add_replayed(&subscription->cursor, &reply);
-        return true;
     }
-    if (problem->code != PROBLEM_UNREACHABLE && problem->code != PROBLEM_TIMED_OUT) {
-        return false;
+    return fetched;
+}
+
+// A daemon that is missing is no failure: the cursor stays behind.
+static void catch_up(subscription_t *subscription) {
+    problem_t *problem = &subscription->failure;
+    if ((subscription->cursor.place.after == FROM_SNAPSHOT ? fetch_snapshot : fetch_replay)(subscription)) {
+        subscription->last_heard_ms = clock_steady_ms();
+    } else if (problem->code == PROBLEM_UNREACHABLE || problem->code == PROBLEM_TIMED_OUT) {
+        problem_clear(problem);
+        zmq_poll(NULL, 0, MARKER_CHECK_MS);
     }
-    problem_clear(problem);
-    zmq_poll(NULL, 0, MARKER_CHECK_MS);
-    return true;
+}
+
+subscription_t *subscription_resume(client_t *client, const replay_request_t *place) {
+    subscription_t *subscription = NEW(subscription_t);
+    subscription->client = client;
+    subscription->cursor = cursor_new(place->topics, place->after);
+    subscription->cursor.place.stream = text_copy(place->stream);
+    subscription->rechecks_done = COUNT_OF(recheck_delays_ms);
+    if (open_socket(subscription) && place->after == FROM_NOW) {
+        catch_up(subscription);
+    }
+    return subscription;
 }
 
 subscription_t *subscription_new(client_t *client, char *const *topics, int64_t after) {
-    subscription_t *subscription = NEW(subscription_t);
-    subscription->client = client;
-    subscription->cursor = cursor_new(topics, after);
-    subscription->rechecks_done = COUNT_OF(recheck_delays_ms);
-    if (open_socket(subscription) && after == FROM_NOW) {
-        replay(subscription, &subscription->failure);
-    }
-    return subscription;
+    return subscription_resume(client, &(replay_request_t){.after = after, .topics = (char **)topics});
 }
 
 void subscription_destroy(subscription_t **subscription) {
@@ -91,6 +110,7 @@ static bool receive(subscription_t *subscription) {
     if (arrlen(frames) == 3 && record_unpack(event_header_type(), frames[1], &event.header, &error)) {
         event.body = TAKE(frames[2]);
         cursor_add_published(&subscription->cursor, &event);
+        subscription->last_heard_ms = clock_steady_ms();
     }
     return frames != NULL;
 }
@@ -108,11 +128,11 @@ static void recheck(subscription_t *subscription, size_t rechecks_done) {
     subscription->last_recheck_ms = clock_steady_ms();
 }
 
-static void wait_for_news(subscription_t *subscription) {
+static void wait_for_news(subscription_t *subscription, int64_t timeout_ms) {
     zmq_pollitem_t items[] = {{.socket = subscription->socket, .events = ZMQ_POLLIN},
                               {.socket = subscription->monitor, .events = ZMQ_POLLIN}};
-    int64_t recheck_ms = time_to_recheck_ms(subscription);
-    bool silent = zmq_poll(items, COUNT_OF(items), MIN(recheck_ms, MARKER_CHECK_MS)) == 0;
+    timeout_ms = MIN(timeout_ms, time_to_recheck_ms(subscription));
+    bool silent = zmq_poll(items, COUNT_OF(items), MIN(timeout_ms, MARKER_CHECK_MS)) == 0;
     if (socket_monitor_receive(subscription->monitor)) {
         recheck(subscription, 0);
     } else if (time_to_recheck_ms(subscription) == 0) {
@@ -122,17 +142,37 @@ static void wait_for_news(subscription_t *subscription) {
     }
 }
 
-bool subscription_next(subscription_t *subscription, event_t *event, problem_t *problem) {
-    while (!problem_is_set(&subscription->failure)) {
+bool subscription_next_within(subscription_t *subscription, int64_t timeout_ms, event_t *event, problem_t *problem) {
+    int64_t start_ms = clock_steady_ms();
+    for (bool time_is_up = false; !problem_is_set(&subscription->failure);) {
         if (cursor_take(&subscription->cursor, event)) {
             return true;
         }
-        if (subscription->cursor.behind) {
-            replay(subscription, &subscription->failure);
-        } else if (!receive(subscription)) {
-            wait_for_news(subscription);
+        if (!subscription->cursor.behind && receive(subscription)) {
+            continue;
         }
+        if (time_is_up) {
+            return false;
+        }
+        if (subscription->cursor.behind) {
+            catch_up(subscription);
+        } else {
+            wait_for_news(subscription, MAX(0, timeout_ms - (clock_steady_ms() - start_ms)));
+        }
+        time_is_up = clock_steady_ms() - start_ms >= timeout_ms;
     }
     record_assign(problem_type(), problem, &subscription->failure);
     return false;
+}
+
+bool subscription_next(subscription_t *subscription, event_t *event, problem_t *problem) {
+    return subscription_next_within(subscription, INT64_MAX, event, problem);
+}
+
+bool subscription_is_in_touch(const subscription_t *subscription) {
+    return subscription->last_heard_ms && clock_steady_ms() - subscription->last_heard_ms < LONGEST_SILENCE_MS;
+}
+
+const replay_request_t *subscription_place(const subscription_t *subscription) {
+    return &subscription->cursor.place;
 }

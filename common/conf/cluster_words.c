@@ -2,6 +2,7 @@
 
 #include "common/conf/notes.h"
 #include "common/conf/values.h"
+#include "common/protocol/privacy.h"
 
 #define CHOICES(rows) \
     { .keys = rows, .key_count = COUNT_OF(rows) }
@@ -192,6 +193,29 @@ static const conf_key_t launch_options[] = {
     {"use_interactive_step", NO_STEPS},
 };
 const key_table_t launch_words = OPTIONS(launch_options);
+
+#define HIDES(kind) HONOURED, SETTING(bits, private_kinds), .bare = (kind)
+
+static const conf_key_t private_data[] = {
+    {"accounts", HIDES(PRIVATE_ACCOUNTS)},
+    {"account", HIDES(PRIVATE_ACCOUNTS)},
+    {"all", HIDES(~0)},
+    {"cloud", NO_POWER_SAVING},
+    {"events", NOT_NEEDED("sacctmgr lists no node events; `nodes` hides those of the stream")},
+    {"jobs", HIDES(PRIVATE_JOBS)},
+    {"job", HIDES(PRIVATE_JOBS)},
+    {"nodes", HIDES(PRIVATE_NODES)},
+    {"node", HIDES(PRIVATE_NODES)},
+    {"none", HONOURED},
+    {"partitions", HIDES(PRIVATE_PARTITIONS)},
+    {"partition", HIDES(PRIVATE_PARTITIONS)},
+    {"reservations", HIDES(PRIVATE_RESERVATIONS)},
+    {"reservation", HIDES(PRIVATE_RESERVATIONS)},
+    {"usage", HIDES(PRIVATE_USAGE)},
+    {"users", HIDES(PRIVATE_USERS)},
+    {"user", HIDES(PRIVATE_USERS)},
+};
+const key_table_t private_data_words = CHOICES(private_data);
 
 #define PROLOG_AT_START NOT_NEEDED("Prolog runs on each of a job's nodes before the job starts")
 

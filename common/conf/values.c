@@ -149,6 +149,10 @@ void store_number(void *member, const conf_value_t *value) {
     *(int64_t *)member = value->number;
 }
 
+void store_bits(void *member, const conf_value_t *value) {
+    *(int64_t *)member |= value->number;
+}
+
 void store_limit(void *member, const conf_value_t *value) {
     *(int64_t *)member = value->number == UNLIMITED ? 0 : value->number;
 }

@@ -24,6 +24,7 @@ extern const value_type_t as_flag, // YES or NO, and Slurm's other spellings of 
 
 conf_store_t store_flag,  // bool
     store_number,         // int64_t
+    store_bits,           // int64_t, to whose bits the value's are added
     store_limit,          // int64_t, which is 0 for UNLIMITED
     store_choice,         // an enumeration
     store_text,           // char *

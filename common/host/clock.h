@@ -7,3 +7,4 @@ int64_t clock_wall_ms(void);
 
 // Since this host started, for measuring waits.
 int64_t clock_steady_ms(void);
+int64_t clock_steady_us(void);

@@ -15,6 +15,7 @@ ENUMERATION(key_kind, KEY_KINDS);
     F(ENUM(key_kind), kind, "What it may do")                                                     \
     F(TEXT, public_key, "In Z85; unique")                                                         \
     F(BOOL, admin, "The host's root is an administrator; for a token, of each host that it adds") \
+    F(BOOL, full_view, "For a monitor: PrivateData hides nothing from it")                        \
     F(INT, added_ms, "When")                                                                      \
     F(INT, expires_ms, "For a token")                                                             \
     F(INT, most_uses, "For a token; 0 for any number")                                            \

@@ -20,8 +20,12 @@ enum { NO_UID = -1 };
     F(INT, uid, "From the kernel of the sender's host; -1 for an outside monitor")         \
     F(INT, gid, "Likewise")                                                                \
     F(TEXT, host, "The name on the key that the message came in under; empty on the head") \
-    F(TEXT, node, "For the role `node`: the node that it may speak for")
+    F(TEXT, node, "For the role `node`: the node that it may speak for")                   \
+    F(BOOL, full_view, "For a monitor: PrivateData hides nothing from it")
 RECORD_TYPE(sender, SENDER_FIELDS);
+
+// Who sees only what everyone may.
+#define PUBLIC_SENDER ((sender_t){.role = ROLE_READER, .uid = NO_UID, .gid = NO_UID})
 
 #define MESSAGE_KINDS(E)                                                                                \
     E(MESSAGE_REQUEST, "request") /* to the controller or, if the verb says so, the broker; answered */ \
@@ -37,6 +41,7 @@ ENUMERATION(message_kind, MESSAGE_KINDS);
     F(INT, time_left_ms, "How much longer the client will wait")                                                     \
     F(INT, sent_ms, "When that was, on its host's CLOCK_MONOTONIC, so that time spent in a queue counts; optional")  \
     F(INT, page, "Which page of the reply this asks for or carries, from 0")                                         \
+    F(BOOL, public_view, "In a request: answer as if a monitor with a key for the public view had asked")            \
     F(BOOL, more, "In a reply: there is a further page. Each page's lists continue those of the one before")         \
     F(RECORD(problem), problem, "In a reply: why the request was refused. The body is then an empty map")            \
     F(TEXT, node, "In the controller's notices: the node whose agent it is for")                                     \

@@ -37,6 +37,11 @@ RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
     F(INT, node_timeout_s, "SlurmdTimeout; 0 for never")                                                    \
     F(INT, return_to_service, "ReturnToService")                                                            \
     F(INT, over_time_limit_minutes, "OverTimeLimit; -1 for no limit")                                       \
+    F(INT, private_kinds, "PrivateData: a bit for each private_kind_t")                                     \
+    F(INT, max_event_age_minutes, "MaxEventAge; -1 for no limit")                                           \
+    F(INT, max_event_count, "MaxEventCount")                                                                \
+    F(TEXT, mail_program, "MailProg")                                                                       \
+    F(TEXT, mail_domain, "MailDomain")                                                                      \
     F(BOOL, job_requeue, "JobRequeue")                                                                      \
     F(BOOL, job_file_append, "JobFileAppend")                                                               \
     F(BOOL, disable_root_jobs, "DisableRootJobs")                                                           \

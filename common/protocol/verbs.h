@@ -5,12 +5,16 @@
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
+#include "common/protocol/statistics.h"
 
 // Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
 #define VERBS(V)                                                                     \
     V(cluster_info, "cluster.info", nothing, cluster_info, false)                    \
     V(cluster_configuration, "cluster.configuration", nothing, configuration, false) \
     V(cluster_reconfigure, "cluster.reconfigure", nothing, configuration, true)      \
+    V(cluster_statistics, "cluster.statistics", nothing, statistics, false)          \
+    V(cluster_recount, "cluster.recount", nothing, nothing, true)                    \
+    V(event_snapshot, "event.snapshot", snapshot_request, snapshot_reply, false)     \
     V(event_replay, "event.replay", replay_request, replay_reply, false)             \
     V(job_submit, "job.submit", submission, submit_reply, true)                      \
     V(job_list, "job.list", job_query, job_listing, false)                           \

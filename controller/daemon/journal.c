@@ -58,6 +58,19 @@ void journal_add_heartbeat(journal_t *journal) {
     batch_add_event(&journal->batch, &header, &body);
 }
 
+void journal_drop_old_events(journal_t *journal, const settings_t *settings) {
+    int64_t age_minutes = settings->max_event_age_minutes;
+    int64_t before_ms = age_minutes == UNLIMITED ? 0 : clock_wall_ms() - age_minutes * MS_PER_MINUTE;
+    int64_t through = 0;
+    AUTO_FREE char *error = NULL;
+    if (!store_find_old_events(journal->store, journal->last_sequence - settings->max_event_count, before_ms, &through,
+                               &error)) {
+        log_error("%s", error);
+    } else if (through) {
+        changes_drop_events(&journal->batch.changes, through);
+    }
+}
+
 static changes_t *changes_of(void *journal) {
     return &((journal_t *)journal)->batch.changes;
 }
@@ -170,6 +183,7 @@ world_t journal_world(journal_t *journal) {
         .read_script = read_script,
         .read_events = read_events,
         .last_sequence = last_sequence,
+        .stopwatch_us = clock_steady_us,
         .read_conf = journal_read_conf,
         .identify = identify,
     };

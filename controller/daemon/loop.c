@@ -9,6 +9,7 @@
 #include "controller/daemon/desk.h"
 #include "controller/daemon/journal.h"
 #include "controller/requests/examine.h"
+#include "controller/state/privacy.h"
 
 enum { TICK_MS = 1000, TICKS_BETWEEN_SWEEPS = 10 };
 
@@ -53,7 +54,11 @@ static bool recover(loop_t *loop, conf_t *conf, char **error) {
 static void send_batch(loop_t *loop, batch_t *batch) {
     EACH(letter, batch->letters) {
         letter_finish(letter, loop->journal.store);
-        service_send(loop->bus, &letter->message.envelope, letter->message.body);
+        envelope_t *envelope = &letter->message.envelope;
+        if (envelope->kind == MESSAGE_EVENT) {
+            event_withhold_if_due(loop->core->cluster, &envelope->event, letter->message.body.size);
+        }
+        service_send(loop->bus, envelope, envelope->event.withheld ? EMPTY_BODY : letter->message.body);
         bytes_free(&letter->message.body);
     }
     batch_clear(batch);
@@ -146,6 +151,7 @@ static void on_tick(uv_timer_t *tick) {
     if (loop->ticks % TICKS_BETWEEN_SWEEPS == 0) {
         desk_forget_expired(&loop->desk, &loop->journal.batch, clock_wall_ms());
     }
+    journal_drop_old_events(&loop->journal, &loop->core->cluster->conf.settings);
     uv_idle_start(&loop->flush, on_flush);
 }
 

@@ -1,5 +1,7 @@
 #include "controller/requests/call.h"
 
+#include "controller/state/privacy.h"
+
 bool call_is_by_admin(const call_t *call) {
     return call->sender->role == ROLE_ADMIN;
 }
@@ -11,6 +13,11 @@ bool call_may_manage(const call_t *call, const job_t *job) {
 bool call_sees_partition(const call_t *call, const partition_t *partition) {
     return call_is_by_admin(call) ||
            (!partition->hidden && partition_allows(call->cluster, partition, call->sender->uid, call->sender->gid));
+}
+
+bool call_check_privacy(const call_t *call, private_kind_t kind) {
+    return may_see(call->cluster, call->sender, kind, NO_UID) ||
+           refuse_with_hint(call->problem, PROBLEM_DENIED, "PrivateData shows that to administrators only");
 }
 
 selection_t *selection_of_rows(const record_type_t *listing, char *const *fields) {

@@ -18,6 +18,9 @@ bool call_may_manage(const call_t *call, const job_t *job);
 // Whether Hidden or AllowGroups keeps the partition out of the sender's sight.
 bool call_sees_partition(const call_t *call, const partition_t *partition);
 
+// Refuses the request if PrivateData hides every record of this kind from the sender.
+bool call_check_privacy(const call_t *call, private_kind_t kind);
+
 // The selection for a listing whose `rows` are to carry these fields; NULL, for all, if there are none.
 selection_t *selection_of_rows(const record_type_t *listing, char *const *fields);
 

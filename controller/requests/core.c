@@ -3,6 +3,7 @@
 #include "common/limits.h"
 #include "controller/requests/call.h"
 #include "controller/state/node_service.h"
+#include "controller/state/statistics.h"
 
 #define DEFINE_UNTYPED(name, ...)                                                \
     static bool untyped_##name(call_t *call, const void *request, void *reply) { \
@@ -22,7 +23,10 @@ static const route_t routes[] = {
     ROUTE(cluster_info,          ROLE_READER),
     ROUTE(cluster_configuration, ROLE_READER),
     ROUTE(cluster_reconfigure,   ROLE_ADMIN),
+    ROUTE(cluster_statistics,    ROLE_READER),
+    ROUTE(cluster_recount,       ROLE_ADMIN),
     ROUTE(event_replay,          ROLE_READER),
+    ROUTE(event_snapshot,        ROLE_READER),
     ROUTE(job_submit,            ROLE_USER),
     ROUTE(job_list,              ROLE_READER),
     ROUTE(job_script,            ROLE_USER),
@@ -81,9 +85,16 @@ void answer_clear(answer_t *answer) {
     arrfree(answer->pages);
 }
 
+static void settle(core_t *core) {
+    int64_t cycle_count = core->cluster->statistics.cycles.count;
+    int64_t start_us = statistics_now_us(core->cluster);
+    scheduler_settle(&core->scheduler);
+    statistics_time_cycles(core->cluster, cycle_count, start_us);
+}
+
 void core_wake(core_t *core, int64_t now_ms) {
     core->cluster->now_ms = now_ms;
-    scheduler_settle(&core->scheduler);
+    settle(core);
 }
 
 int64_t core_next_alarm_ms(core_t *core) {
@@ -93,7 +104,7 @@ int64_t core_next_alarm_ms(core_t *core) {
 void core_tick(core_t *core, int64_t now_ms) {
     core_wake(core, now_ms);
     nodes_count_second(core->cluster);
-    scheduler_settle(&core->scheduler);
+    settle(core);
 }
 
 static bool check_role(const route_t *route, const sender_t *sender, problem_t *problem) {
@@ -113,6 +124,7 @@ static bool read_request(const verb_t *verb, bytes_t body, void *request, proble
 
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {
     core_wake(core, now_ms);
+    int64_t start_us = statistics_now_us(core->cluster);
     const route_t *route = find_route(verb->name);
     answer_t answer = {0};
     call_t call = {
@@ -128,7 +140,8 @@ answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, cons
     }
     record_clear(verb->request(), request);
     record_clear(verb->reply(), reply);
-    scheduler_settle(&core->scheduler);
+    settle(core);
+    statistics_count_request(core->cluster, verb->name, sender->uid, start_us);
     return answer;
 }
 
@@ -137,6 +150,7 @@ bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const cha
         return fail(error, "only agents send notices");
     }
     core_wake(core, now_ms);
+    int64_t start_us = statistics_now_us(core->cluster);
     AUTO_RECORD(registration) registration = {0};
     AUTO_RECORD(report) report = {0};
     if (text_equal(verb, VERB_NODE_REPORT) && record_unpack(report_type(), body, &report, error)) {
@@ -146,6 +160,7 @@ bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const cha
     } else {
         return *error ? false : fail(error, "there is no notice %s", text_or(verb, ""));
     }
-    scheduler_settle(&core->scheduler);
+    settle(core);
+    statistics_count_request(core->cluster, verb, sender->uid, start_us);
     return true;
 }

@@ -29,6 +29,9 @@ static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
 }
 
 bool handle_node_list(call_t *call, const node_query_t *request, node_listing_t *reply) {
+    if (!call_check_privacy(call, PRIVATE_NODES)) {
+        return false;
+    }
     AUTO_ARRAY node_entry_t **named = NULL;
     AUTO_FREE char *about_unknown_names = NULL;
     node_table_find_list(&call->cluster->nodes, request->nodes, &named, &about_unknown_names);

@@ -2,6 +2,9 @@
 #include "controller/requests/call.h"
 
 bool handle_partition_list(call_t *call, const nothing_t *request, partition_listing_t *reply) {
+    if (!call_check_privacy(call, PRIVATE_PARTITIONS)) {
+        return false;
+    }
     EACH_PARTITION(partition, call->cluster) {
         partition_row_t row = {
             .partition = partition_copy(&partition->story.current),

@@ -5,6 +5,7 @@
 #include "common/limits.h"
 #include "common/notation/hostlist.h"
 #include "controller/state/arrays.h"
+#include "controller/state/privacy.h"
 
 // A filter, made quick to test.
 typedef struct {
@@ -85,7 +86,8 @@ static bool has_partition(const call_t *call, const job_filter_t *filter, const 
 static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
-    return (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
+    return may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) &&
+           (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
            is_among(filter->wckeys, request->wckey) && has_node(criteria->nodes, job) &&
@@ -163,7 +165,8 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
     EACH(id, criteria->filter->ids) {
         ptrdiff_t before = arrlen(named);
         add_named(&call->cluster->jobs, *id, &named);
-        if (arrlen(named) == before) {
+        if (arrlen(named) == before ||
+            !may_see(call->cluster, call->sender, PRIVATE_JOBS, named[before].job->record.uid)) {
             arrput(found->unknown_ids, text_copy(*id));
         }
     }

@@ -22,6 +22,7 @@ static room_t room_unpromised(const node_entry_t *node, const partition_t *parti
 }
 
 static bool try_to_start(scheduler_t *scheduler, line_t *line) {
+    scheduler->cluster->statistics.cycles.tried++;
     AUTO_ARRAY portion_t *portions =
         place(&line->demand, &line->candidates, (view_t){room_unpromised, &scheduler->queue, NULL});
     if (!portions) {
@@ -55,6 +56,7 @@ static void promise_nodes(queue_t *queue, line_t *line) {
 static void run_pass(scheduler_t *scheduler) {
     queue_t *queue = &scheduler->queue;
     queue->pass++;
+    scheduler->cluster->statistics.cycles.count++;
     for (line_t *line = queue_line_from(queue, NULL); line;) {
         rank_t rank = line->rank;
         if (line->tried_in_pass == queue->pass || line->partition->promised_in_pass == queue->pass) {

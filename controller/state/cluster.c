@@ -48,6 +48,7 @@ void cluster_destroy(cluster_t **cluster) {
         job_table_clear(&ending->jobs);
         amounts_free(&ending->held_licenses);
         conf_clear(&ending->conf);
+        statistics_clear(&ending->statistics);
         free(ending);
     }
 }

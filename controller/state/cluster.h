@@ -1,6 +1,7 @@
 // The controller's state. Each part has its own header, which says who may change it.
 #pragma once
 
+#include "common/protocol/statistics.h"
 #include "controller/state/job_table.h"
 #include "controller/state/node_table.h"
 #include "controller/state/world.h"
@@ -12,6 +13,7 @@ typedef struct {
     conf_t conf;
     int64_t now_ms; // set by whoever drives the core, before each input
     int64_t start_time_ms;
+    statistics_t statistics;
 
     job_table_t jobs;
     node_table_t nodes;

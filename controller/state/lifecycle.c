@@ -5,6 +5,7 @@
 #include "controller/state/licenses.h"
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
+#include "controller/state/statistics.h"
 
 bool job_is_eligible(const job_t *job, int64_t now_ms) {
     return job->hold == HOLD_NONE && arrlen(job->dependencies) == 0 && job->request.begin_time_ms <= now_ms;
@@ -18,6 +19,7 @@ void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
     }
     job_table_reindex(&cluster->jobs, job);
     licenses_follow(cluster, job);
+    statistics_count_job(cluster, job, topic);
     cluster->world.save_job(cluster->world.context, topic, record);
 }
 

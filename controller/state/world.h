@@ -56,6 +56,8 @@ typedef struct {
     bool (*read_events)(void *context, const replay_request_t *request, replay_reply_t *reply, problem_t *problem);
     // The number of the last event announced.
     int64_t (*last_sequence)(void *context);
+    // For statistics alone, and may be NULL.
+    int64_t (*stopwatch_us)(void);
     bool (*read_conf)(void *context, conf_t *conf, char **error);
     // Valid until the next call.
     const identity_t *(*identify)(void *context, int64_t uid, int64_t gid);

@@ -1,10 +1,7 @@
 #include <sodium/crypto_generichash.h>
 #include <string.h>
 
-#include "common/limits.h"
 #include "controller/store/connections.h"
-
-enum { EVENTS_DROPPED_AT_ONCE = 1000 };
 
 // Takes the blobs.
 static void add(changes_t *changes, const char *sql, parameters_t parameters) {
@@ -88,10 +85,10 @@ void changes_save_event(changes_t *changes, const event_header_t *header, bytes_
                        {copy_of_text(header->topic), copy_of(body)}});
     add(changes, "INSERT OR REPLACE INTO topics VALUES (CAST(?5 AS TEXT), ?1)",
         (parameters_t){{header->sequence}, {copy_of_text(header->topic)}});
-    if (header->sequence % EVENTS_DROPPED_AT_ONCE == 0) {
-        add(changes, "DELETE FROM events WHERE sequence <= ?1",
-            (parameters_t){.numbers = {header->sequence - MAX_STORED_EVENTS}});
-    }
+}
+
+void changes_drop_events(changes_t *changes, int64_t through) {
+    add(changes, "DELETE FROM events WHERE sequence <= ?1", (parameters_t){.numbers = {through}});
 }
 
 void changes_save_answer(changes_t *changes, const kept_answer_t *answer) {

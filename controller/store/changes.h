@@ -22,8 +22,8 @@ void changes_save_node(changes_t *changes, const node_t *node);
 void changes_delete_node(changes_t *changes, const char *name);
 void changes_save_partition(changes_t *changes, const partition_story_t *story);
 
-// Only the latest MAX_STORED_EVENTS are kept.
 void changes_save_event(changes_t *changes, const event_header_t *header, bytes_t body);
+void changes_drop_events(changes_t *changes, int64_t through);
 
 // The answer to a request that changed something, for a client that asks again.
 #define KEPT_ANSWER_FIELDS(F)                               \

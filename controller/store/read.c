@@ -86,20 +86,11 @@ typedef struct {
     size_t bytes;
 } replay_t;
 
-static bool is_wanted(char *const *prefixes, const char *topic) {
-    EACH(prefix, prefixes) {
-        if (text_starts_with(topic, *prefix)) {
-            return true;
-        }
-    }
-    return !prefixes;
-}
-
 static bool append_event(void *context, sqlite3_stmt *row, char **error) {
     replay_t *replay = context;
     replay_reply_t *reply = replay->reply;
     reply->through = sqlite3_column_int64(row, 0);
-    if (is_wanted(replay->request->topics, (const char *)sqlite3_column_text(row, 4))) {
+    if (topic_is_wanted(replay->request->topics, (const char *)sqlite3_column_text(row, 4))) {
         bytes_t body = row_bytes(row, 5);
         event_header_t header = {
             .stream = text_copy(reply->stream),
@@ -119,7 +110,7 @@ static bool read_events(store_t *store, const replay_request_t *request, replay_
                         char **error) {
     database_t *database = &store->reader;
     return read_stream(store, &reply->stream, error) &&
-           database_read_number(database, "SELECT max(sequence) FROM events", &reply->latest, error) &&
+           database_read_number(database, "SELECT max(latest) FROM topics", &reply->latest, error) &&
            (request->after < 0 ||
             database_run(database,
                          "SELECT * FROM events WHERE sequence > ?1 AND sequence <= ?2 ORDER BY sequence LIMIT ?3",
@@ -128,19 +119,49 @@ static bool read_events(store_t *store, const replay_request_t *request, replay_
            database_read_number(database, "SELECT min(sequence) FROM events", oldest, error); // last, as it may grow
 }
 
+#define START_ANEW "start from a snapshot (`jitney watch --snapshot`, or the request event.snapshot)"
+
 bool store_read_events(store_t *store, const replay_request_t *request, replay_reply_t *reply, problem_t *problem) {
     AUTO_FREE char *error = NULL;
     int64_t oldest = 0;
     if (!read_events(store, request, reply, &oldest, &error)) {
         return refuse_with_detail(problem, PROBLEM_OTHER, "%s", error);
     }
+    oldest = oldest ? oldest : reply->latest + 1;
     if (!text_is_empty(request->stream) && !text_equal(request->stream, reply->stream)) {
-        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster's database has been replaced");
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE,
+                                  "the cluster's database has been replaced; " START_ANEW);
     }
-    if (request->after > reply->latest || (request->after >= 0 && request->after + 1 < oldest)) {
-        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the cluster has events %" PRId64 " to %" PRId64,
-                                  oldest, reply->latest);
+    if (request->after > reply->latest) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE, "the latest event is number %" PRId64 "; " START_ANEW,
+                                  reply->latest);
+    }
+    if (request->after >= 0 && request->after + 1 < oldest) {
+        return refuse_with_detail(problem, PROBLEM_EVENTS_GONE,
+                                  "events up to number %" PRId64 " are past MaxEventAge or MaxEventCount; " START_ANEW,
+                                  oldest - 1);
     }
     reply->through = reply->through ? reply->through : reply->latest;
     return true;
+}
+
+typedef struct {
+    int64_t last;
+    int64_t before_ms;
+    int64_t *through;
+} ageing_t;
+
+static bool pass_old_event(void *context, sqlite3_stmt *row, char **error) {
+    const ageing_t *ageing = context;
+    int64_t sequence = sqlite3_column_int64(row, 0);
+    bool is_old = sequence <= ageing->last || sqlite3_column_int64(row, 1) < ageing->before_ms;
+    *ageing->through = is_old ? sequence : *ageing->through;
+    return is_old;
+}
+
+bool store_find_old_events(store_t *store, int64_t last, int64_t before_ms, int64_t *through, char **error) {
+    *through = 0;
+    return database_run(&store->reader, "SELECT sequence, time_ms FROM events ORDER BY sequence LIMIT ?1",
+                        &(parameters_t){.numbers = {MAX_EVENTS_DROPPED_AT_ONCE}}, pass_old_event,
+                        &(ageing_t){last, before_ms, through}, error);
 }

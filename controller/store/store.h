@@ -32,3 +32,7 @@ bool store_read_contents(store_t *store, int64_t family_id, bytes_t *script, job
 bool store_read_jobs(store_t *store, int64_t id, job_t **jobs, char **error);
 
 bool store_read_events(store_t *store, const replay_request_t *request, replay_reply_t *reply, problem_t *problem);
+
+// Finds the end of the run of oldest events whose numbers are at most `last`, or whose times are before `before_ms`: 0
+// if there are none, and never more than MAX_EVENTS_DROPPED_AT_ONCE along.
+bool store_find_old_events(store_t *store, int64_t last, int64_t before_ms, int64_t *through, char **error);

@@ -11,7 +11,7 @@ from typing import Any
 
 from harness import ClusterTest
 
-MORE_THAN_A_BROKER_KEEPS = 24000  # see MAX_SUBSCRIBER_BACKLOG_EVENTS
+MORE_THAN_A_BROKER_KEEPS = 8000  # see MAX_SUBSCRIBER_BACKLOG_EVENTS
 
 
 class WatchTest(ClusterTest):
@@ -91,7 +91,7 @@ class Watching(WatchTest):
 
     def test_what_could_never_be_shown_is_refused(self) -> None:
         self.assertIn("no topic begins with 'jobs'", self.refusal("jitney", "watch", "--topic", "jobs"))
-        self.assertIn("has events 1 to", self.refusal("jitney", "watch", "--since", "999999"))
+        self.assertIn("the latest event is number", self.refusal("jitney", "watch", "--since", "999999"))
 
 
 class SlowWatcher(WatchTest):

@@ -116,3 +116,55 @@ TEST(changed_stream_is_noticed) {
     ck_assert_str_eq(cursor.place.stream, STREAM);
     assert_owned_text(take_all(&cursor), "");
 }
+
+TEST(unwanted_event_that_is_seen_to_go_by_is_no_gap) {
+    AUTO_CURSOR cursor = cursor_at_ten("job.");
+    ck_assert_str_eq(cursor_needed_topics(&cursor), "");
+    publish(&cursor, "node.updated", 11, 0);
+    publish(&cursor, "job.ended", 12, 4);
+    ck_assert(!cursor.behind);
+    assert_owned_text(take_all(&cursor), "12 ");
+}
+
+static void publish_withheld(cursor_t *cursor, int64_t uid, bool restricted) {
+    AUTO_RECORD(event) event = make_event("job.ended", cursor->place.after + 1, 0);
+    event.header.uid = uid;
+    event.header.withheld = true;
+    event.header.restricted = restricted;
+    cursor_add_published(cursor, &event);
+}
+
+TEST(restricted_event_is_fetched_by_its_owner_and_passed_over_by_others) {
+    AUTO_CURSOR cursor = cursor_at_ten("");
+    cursor.uid = 1000;
+    publish_withheld(&cursor, 1001, true);
+    ck_assert(!cursor.behind);
+    publish_withheld(&cursor, 1000, true);
+    ck_assert(cursor.behind);
+    ck_assert_int_eq(cursor.place.after, 11);
+    assert_owned_text(take_all(&cursor), "");
+}
+
+TEST(restricted_event_is_fetched_under_the_full_view) {
+    AUTO_CURSOR cursor = cursor_at_ten("");
+    cursor.sees_others = true;
+    publish_withheld(&cursor, 1001, true);
+    ck_assert(cursor.behind);
+}
+
+TEST(large_event_is_fetched_by_everyone) {
+    AUTO_CURSOR cursor = cursor_at_ten("");
+    publish_withheld(&cursor, 1001, false);
+    ck_assert(cursor.behind);
+}
+
+TEST(snapshot_sets_the_place_from_which_the_rest_is_replayed) {
+    AUTO_CURSOR cursor = cursor_new(NULL, FROM_SNAPSHOT);
+    AUTO_RECORD(snapshot_reply) snapshot = {0};
+    arrput(snapshot.events, make_event("job" SNAPSHOT_SUFFIX, 7, 0));
+    arrput(snapshot.events, make_event(SNAPSHOT_END_TOPIC, 7, 0));
+    cursor_add_snapshot(&cursor, &snapshot);
+    ck_assert(cursor.behind);
+    replay(&cursor, 6, 8, 8);
+    assert_owned_text(take_all(&cursor), "7 7 8 ");
+}

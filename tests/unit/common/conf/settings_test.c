@@ -1,3 +1,4 @@
+#include "common/protocol/privacy.h"
 #include "tests/unit/common/conf/reading.h"
 
 TEST(silent_file_gets_the_defaults) {
@@ -11,6 +12,8 @@ TEST(silent_file_gets_the_defaults) {
         .message_timeout_s = 10,
         .node_timeout_s = 300,
         .return_to_service = 1,
+        .max_event_age_minutes = 7 * 24 * 60,
+        .max_event_count = 1000000,
         .job_requeue = true,
     };
     ck_assert(record_equal(settings_type(), &conf.settings, &expected));
@@ -23,6 +26,7 @@ TEST(every_setting_can_be_set) {
         "HealthCheckProgram=/h HealthCheckInterval=3 PropagateResourceLimitsExcept=stack,RLIMIT_MEMLOCK\n"
         "FirstJobId=4 MaxArraySize=5 MaxJobCount=6k MinJobAge=0 MessageTimeout=7 SlurmdTimeout=8 ReturnToService=2\n"
         "OverTimeLimit=UNLIMITED JobRequeue=0 JobFileAppend=1 DisableRootJobs=yes EnforcePartLimits=all\n"
+        "PrivateData=jobs,Usage MaxEventAge=2:00:00 MaxEventCount=11\n"
         "DependencyParameters=kill_invalid_depend SchedulerParameters=defer,enable_user_top\n"
         "SlurmdParameters=config_overrides SelectType=select/linear SelectTypeParameters=cr_cpu\n"
         "DefMemPerCPU=9 MaxMemPerNode=10");
@@ -36,6 +40,9 @@ TEST(every_setting_can_be_set) {
         .node_timeout_s = 8,
         .return_to_service = 2,
         .over_time_limit_minutes = -1,
+        .private_kinds = PRIVATE_JOBS | PRIVATE_USAGE,
+        .max_event_age_minutes = 120,
+        .max_event_count = 11,
         .job_file_append = true,
         .disable_root_jobs = true,
         .kill_invalid_dependents = true,

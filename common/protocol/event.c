@@ -1,0 +1,29 @@
+#include "common/protocol/event.h"
+
+#include <string.h>
+
+#include "common/protocol/verbs.h"
+
+static const event_subject_t subjects[] = {
+    {"job", job_type, PRIVATE_JOBS},
+    {"node", node_type, PRIVATE_NODES},
+    {"partition", partition_type, PRIVATE_PARTITIONS},
+};
+
+const event_subject_t *subject_of_topic(const char *topic) {
+    for (const event_subject_t *subject = subjects; subject < subjects + COUNT_OF(subjects); subject++) {
+        if (text_starts_with(topic, subject->name) && topic[strlen(subject->name)] == '.') {
+            return subject;
+        }
+    }
+    return NULL;
+}
+
+bool topic_is_wanted(char *const *beginnings, const char *topic) {
+    EACH(beginning, beginnings) {
+        if (text_starts_with(topic, *beginning)) {
+            return true;
+        }
+    }
+    return arrlen(beginnings) == 0;
+}
