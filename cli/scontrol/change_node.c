@@ -22,10 +22,10 @@ static const state_t states[] = {
     {{"UNDRAIN", 3}, NODE_UNDRAIN},
     {{"RESUME", 3}, NODE_RESUME},
     {{"IDLE", 3}, NODE_SET_IDLE},
+    {{"FUTURE", 3}, NODE_SET_FUTURE},
     NOT_BUILT("ALLOCATED", 3),
     NOT_BUILT("CANCEL_REBOOT", 3),
     NOT_BUILT("FAIL", 3),
-    NOT_BUILT("FUTURE", 3),
     NOT_BUILT("MIXED", 3),
     NOT_BUILT("NoResp", 3),
     NOT_BUILT("POWER_DOWN_ASAP", 7),
@@ -48,7 +48,7 @@ static bool set_state(node_update_t *update, const node_key_t *key, const assign
     const state_t *state = FIND_KEYWORD(states, assignment->value);
     if (!state) {
         reject_input(assignment);
-        return reject("Valid states are: DOWN DRAIN UNDRAIN RESUME IDLE");
+        return reject("Valid states are: DOWN DRAIN UNDRAIN RESUME IDLE FUTURE");
     }
     update->change = state->change;
     return state->change != NODE_KEEP_STATE || reject_unsupported(assignment->word);

@@ -45,9 +45,9 @@ static void print_times(sheet_t *sheet, const job_row_t *row) {
     sheet_line(sheet, "RunTime=%s TimeLimit=%s TimeMin=%s", sheet_keep(sheet, duration_format_full(row->run_time_s)),
                sheet_minutes(sheet, job->request.time_limit_minutes, "Partition_Limit"),
                sheet_minutes(sheet, job->request.time_min_minutes, "N/A"));
-    const char *eligible = sheet_time(sheet, row->eligible_time_ms, UNKNOWN);
-    sheet_line(sheet, "SubmitTime=%s EligibleTime=%s", sheet_time(sheet, job->submit_time_ms, UNKNOWN), eligible);
-    sheet_line(sheet, "AccrueTime=%s", eligible);
+    sheet_line(sheet, "SubmitTime=%s EligibleTime=%s", sheet_time(sheet, job->submit_time_ms, UNKNOWN),
+               sheet_time(sheet, row->eligible_time_ms, UNKNOWN));
+    sheet_line(sheet, "AccrueTime=%s", sheet_time(sheet, row->accrue_time_ms, UNKNOWN));
     sheet_line(sheet, "StartTime=%s EndTime=%s Deadline=%s", sheet_time(sheet, row->start_time_ms, UNKNOWN),
                sheet_time(sheet, row->end_time_ms, UNKNOWN), sheet_time(sheet, job->request.deadline_ms, "N/A"));
     int64_t before_suspension_ms = MAX(0, job->suspend_time_ms - job->start_time_ms - job->suspended_ms);

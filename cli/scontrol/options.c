@@ -29,7 +29,7 @@ static const option_t options[] = {
     {'Q', "quiet", NULL, "let the exit status alone say that a request failed", option_set_flag, AT(quiet)},
     {'h', "help", NULL, NULL, .apply = show_help},
     {'v', "verbose", NULL, "there is nothing more to tell", .status = OPTION_WITHOUT_EFFECT},
-    {'F', "future", NULL, "FUTURE nodes are always shown, as DOWN", .status = OPTION_WITHOUT_EFFECT},
+    {'F', "future", NULL, "show FUTURE nodes too", option_set_flag, AT(future), .variable = "SCONTROL_FUTURE"},
     {0, "federation", NULL, "a cluster is in no federation", .status = OPTION_WITHOUT_EFFECT},
     {0, "local", NULL, "a cluster is in no federation", .status = OPTION_WITHOUT_EFFECT},
     {0, "sibling", NULL, "a cluster is in no federation", .status = OPTION_WITHOUT_EFFECT},

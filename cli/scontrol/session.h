@@ -11,6 +11,7 @@ typedef struct {
     char *clusters; // -M
     bool all;
     bool details;
+    bool future;
     bool one_line;
     bool quiet;
     bool finished; // no more commands are to be read

@@ -1,7 +1,6 @@
 // scontrol show job, and scontrol completing.
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/scontrol/job_list.h"
 #include "cli/scontrol/job_sheet.h"
@@ -10,23 +9,6 @@
 #include "common/host/clock.h"
 
 #define LOAD_ERROR "slurm_load_jobs error: "
-
-static bool is_in_queue(session_t *session, const char *id) {
-    AUTO_RECORD(job_query) query = {.filter.any_state = true, .must_exist = true};
-    arrput(query.filter.ids, text_copy(id));
-    arrput(query.fields, text_copy("job.id"));
-    AUTO_RECORD(problem) problem = {0};
-    return client_job_list(session->client, &query, NULL, &problem);
-}
-
-// Slurm has other words for a task that its array lacks than for an unknown job.
-static bool names_missing_task(session_t *session, const char *id, const problem_t *problem) {
-    if (!id || !strchr(id, '_') || problem->code != PROBLEM_INVALID_JOB) {
-        return false;
-    }
-    AUTO_FREE char *array = text_copy_part(id, strcspn(id, "_"));
-    return is_in_queue(session, array);
-}
 
 bool show_jobs(session_t *session, const char *name) {
     bool named = !text_is_empty(name);
@@ -38,7 +20,7 @@ bool show_jobs(session_t *session, const char *name) {
         return reject_problem(session, "scontrol_print_job error: ", &problem);
     }
     AUTO_RECORD(job_listing) listing = {0};
-    if (!client_job_list(session->client, &query, &listing, &problem) && !names_missing_task(session, name, &problem)) {
+    if (!client_job_list(session->client, &query, &listing, &problem)) {
         return reject_problem(session, LOAD_ERROR, &problem);
     }
     EACH(row, listing.rows) {
@@ -56,9 +38,8 @@ bool scontrol_completing(session_t *session, char **words) {
         return reject_problem(session, LOAD_ERROR, &problem);
     }
     EACH(row, listing.rows) {
-        int64_t ended_ms = MAX(row->job.end_time_ms, row->job.submit_time_ms); // a requeue counts as a submission
-        AUTO_FREE char *ended = show_time(ended_ms, "Unknown");
-        AUTO_FREE char *waited = duration_format_full(MAX(0, clock_wall_ms() - ended_ms) / 1000);
+        AUTO_FREE char *ended = show_time(row->end_time_ms, "Unknown");
+        AUTO_FREE char *waited = duration_format_full(MAX(0, clock_wall_ms() - row->end_time_ms) / 1000);
         printf("JobId=%" PRId64 " EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n", row->job.id, ended, waited,
                text_or(row->node_list, ""));
     }

@@ -114,7 +114,7 @@ static bool show_every_node(session_t *session) {
     }
     bool shown = false;
     EACH(row, listing.rows) {
-        if (!is_hidden(row, &partitions)) {
+        if (!is_hidden(row, &partitions) && (session->future || !row->node.future)) {
             print_node(session, row);
             shown = true;
         }

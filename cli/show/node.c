@@ -7,7 +7,7 @@ typedef struct {
 
 node_base_t show_node_base(const node_row_t *row) {
     if (row->node.down) {
-        return NODE_DOWN;
+        return row->node.future ? NODE_FUTURE : NODE_DOWN;
     }
     if (row->allocated_cpus) {
         return row->allocated_cpus < row->node.spec.hardware.cpus ? NODE_MIXED : NODE_ALLOCATED;
@@ -27,7 +27,7 @@ char *show_node_state(const node_row_t *row) {
 static state_word_t state_word(const node_row_t *row) {
     static const state_word_t base_words[] = {
         [NODE_UNKNOWN] = {"unknown", "unk"},       [NODE_DOWN] = {"down", "down"},  [NODE_IDLE] = {"idle", "idle"},
-        [NODE_ALLOCATED] = {"allocated", "alloc"}, [NODE_MIXED] = {"mixed", "mix"},
+        [NODE_ALLOCATED] = {"allocated", "alloc"}, [NODE_MIXED] = {"mixed", "mix"}, [NODE_FUTURE] = {"future", "futr"},
     };
     if (row->node.drain) {
         return show_node_is_busy(row) ? (state_word_t){"draining", "drng"} : (state_word_t){"drained", "drain"};

@@ -9,7 +9,8 @@
     E(NODE_DOWN, "DOWN")           \
     E(NODE_IDLE, "IDLE")           \
     E(NODE_ALLOCATED, "ALLOCATED") \
-    E(NODE_MIXED, "MIXED")
+    E(NODE_MIXED, "MIXED")         \
+    E(NODE_FUTURE, "FUTURE")
 ENUMERATION(node_base, NODE_BASES);
 
 // A node is UNKNOWN until its agent first registers.

@@ -11,6 +11,7 @@ static const option_t rows[] = {
     {'t', "states", "STATES", "only nodes in any of these states; joined by &, in all of them", TEXT(states)},
     {'d', "dead", NULL, "only nodes that do not respond", FLAG(only_dead)},
     {'r', "responding", NULL, "only nodes that respond", FLAG(only_responding)},
+    {'F', "future", NULL, "take in FUTURE nodes", FLAG(future_too), "SINFO_FUTURE"},
 
     {'s', "summarize", NULL, "a line for each partition, with counts of nodes", FLAG(summary_view)},
     {'N', "Node", NULL, "a line for each node in each partition", FLAG(node_view)},

@@ -10,6 +10,7 @@ typedef struct {
     char *nodes;
     char *states;
     bool only_dead;
+    bool future_too;
     bool only_responding;
     bool exact;
     bool summary_view;

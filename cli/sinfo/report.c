@@ -7,9 +7,9 @@
 #include "common/notation/hostlist.h"
 
 // What filters, states and counts read.
-#define BASIC_NEEDS                                                                                         \
-    "node.spec.name node.spec.hardware.cpus node.down node.drain node.agent.version responding completing " \
-    "allocated_cpus partitions"
+#define BASIC_NEEDS                                                                                          \
+    "node.spec.name node.spec.hardware.cpus node.down node.future node.drain node.agent.version responding " \
+    "completing allocated_cpus partitions"
 
 // The columns of names that have a width grow with the names.
 static const char *choose_format(const sinfo_options_t *options) {
@@ -71,6 +71,7 @@ static const node_row_t **pick_nodes(const node_report_t *report, const node_lis
     const node_row_t **picked = NULL;
     EACH(row, listing->rows) {
         bool unwanted = row->responding ? report->options.only_dead : report->options.only_responding;
+        unwanted |= row->node.future && !report->options.future_too;
         if (!unwanted && state_filter_picks(&report->states, row)) {
             arrput(picked, row);
         }

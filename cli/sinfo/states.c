@@ -9,7 +9,11 @@ static bool is_unknown(const node_row_t *row) {
 }
 
 static bool is_down(const node_row_t *row) {
-    return row->node.down;
+    return show_node_base(row) == NODE_DOWN;
+}
+
+static bool is_future(const node_row_t *row) {
+    return row->node.future;
 }
 
 static bool is_idle(const node_row_t *row) {
@@ -72,8 +76,8 @@ static const struct {
     {"cloud", never},
     {"error", never},
     {"fail", never},
-    {"future", never},
-    {"futr", never},
+    {"future", is_future},
+    {"futr", is_future},
     {"maint", never},
     {"npc", never},
     {"perfctrs", never},

@@ -76,7 +76,7 @@ static const column_t columns[] = {
     // When
     {'V', "SubmitTime", "SUBMIT_TIME", TIME(job.submit_time_ms)},
     {0, "EligibleTime", "ELIGIBLE_TIME", TIME(eligible_time_ms)},
-    {0, "AccrueTime", "ACCRUE_TIME", TIME(eligible_time_ms)},
+    {0, "AccrueTime", "ACCRUE_TIME", TIME(accrue_time_ms)},
     {'S', "StartTime", "START_TIME", TIME(start_time_ms), .sort_key = queue_rank_start_time},
     {'e', "EndTime", "END_TIME", .read = queue_read_end_time,
      "start_time_ms end_time_ms job.request.time_limit_minutes"},

@@ -8,6 +8,7 @@
 #include "common/conf/values.h"
 
 enum { MOST_BYTES_QUOTED = 100 };
+#define NO_VALUE "(null)"
 
 // One pair on its way into a target.
 typedef struct {
@@ -111,22 +112,23 @@ static char *apply(const use_t *use) {
     return sort_and_store(use, use->key, &value, asks_nothing) ? value_show(use->key, &value) : NULL;
 }
 
-// Replaces the key's setting, and that of a key which cannot be in force beside it.
+// Replaces the key's setting, unless it adds up, and that of a key which cannot be in force beside it.
 static void put_in_force(setting_t **in_force, const key_table_t *table, const conf_key_t *key, const char *value) {
     for (ptrdiff_t at = arrlen(*in_force) - 1; at >= 0; at--) {
         const conf_key_t *other = key_find(table, (*in_force)[at].key);
-        if (other == key || text_equal(other->yields_to, key->name) || text_equal(key->yields_to, other->name)) {
+        bool replaced = other == key && (!key->adds_up || text_equal((*in_force)[at].value, NO_VALUE));
+        if (replaced || text_equal(other->yields_to, key->name) || text_equal(key->yields_to, other->name)) {
             setting_clear(&(*in_force)[at]);
             arrdel(*in_force, at);
         }
     }
-    arrput(*in_force, ((setting_t){text_copy(key->name), text_copy(text_or(value, "(null)"))}));
+    arrput(*in_force, ((setting_t){text_copy(key->name), text_copy(text_or(value, NO_VALUE))}));
 }
 
 // The pair that counts instead of `pair`, if any. `last` has the last pair for each of the table's rows.
 static const pair_t *overrider(const key_table_t *table, const conf_key_t *key, const pair_t *pair,
                                const pair_t *const *last) {
-    if (last[key - table->keys] != pair) {
+    if (last[key - table->keys] != pair && !key->adds_up) {
         return last[key - table->keys];
     }
     return key->yields_to ? last[key_find(table, key->yields_to) - table->keys] : NULL;

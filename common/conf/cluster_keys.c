@@ -12,6 +12,7 @@
 #define DURATION .type = &as_duration
 #define MEGABYTES .type = &as_megabytes
 #define PROGRAM(member) HONOURED, SETTING(text, node.member), .preset = ""
+#define PROGRAMS(member) HONOURED, SETTING(one_more, node.member), .preset = "", .adds_up = true
 
 static const conf_key_t rows[] = {
     {"AccountingStorageBackupHost", DATABASE},
@@ -82,7 +83,7 @@ static const conf_key_t rows[] = {
     {"DynAllocPort", RETIRED},
     {"EioTimeout", TUNING, SECONDS},
     {"EnforcePartLimits", HONOURED, .type = &as_enforcement, SETTING(choice, enforce_partition_limits), .preset = "NO"},
-    {"Epilog", PROGRAM(epilog)},
+    {"Epilog", PROGRAMS(epilogs)},
     {"EpilogMsgTime", TUNING, NUMBER},
     {"EpilogSlurmctld", NOT_RUN, .preset = ""},
     {"EpilogTimeout", UNSUPPORTED("PrologEpilogTimeout holds for both programs"), SECONDS},
@@ -201,7 +202,7 @@ static const conf_key_t rows[] = {
     {"PriorityWeightTRES", NO_PRIORITY, .preset = ""},
     {"PrivateData", HONOURED, .words = &private_data_words, .preset = "none"},
     {"ProctrackType", NOT_NEEDED("a job's whole process tree is always tracked")},
-    {"Prolog", PROGRAM(prolog)},
+    {"Prolog", PROGRAMS(prologs)},
     {"PrologEpilogTimeout", HONOURED, SECONDS, SETTING(number, node.prolog_timeout_s), .preset = "0"},
     {"PrologFlags", .words = &prolog_flag_words, .preset = ""},
     {"PrologSlurmctld", NOT_RUN, .preset = ""},

@@ -44,6 +44,7 @@ struct conf_key {
     const char *preset;    // in force where the file is silent, and always if the key is unsupported
     const char *unit;      // as scontrol shows it
     const char *yields_to; // a key that overrides this one, if both are given
+    bool adds_up;          // when it is given several times, each counts, not just the last
 };
 
 #define KEY_TABLE(title_text, rows) \

@@ -9,10 +9,11 @@
 #define COUNT(member) HONOURED, .type = &as_count, NODE(number, member)
 #define MEGABYTES(member) HONOURED, .type = &as_megabytes, NODE(number, spec.member)
 
-enum { IN_SERVICE, DOWN, DRAINED };
+enum { IN_SERVICE, DOWN, DRAINED, FUTURE };
 
 static void store_state(void *member, const conf_value_t *value) {
     node_spec_t *spec = member;
+    spec->starts_future = value->number == FUTURE;
     spec->starts_down = value->number == DOWN;
     spec->starts_drained = value->number == DRAINED;
 }
@@ -24,7 +25,7 @@ static const conf_key_t states[] = {
     {"IDLE", HONOURED, STARTS(IN_SERVICE)},
     {"UP", HONOURED, STARTS(IN_SERVICE)},
     {"DOWN", HONOURED, STARTS(DOWN)},
-    {"FUTURE", HONOURED, .note = "the node is down until it is resumed", STARTS(DOWN)},
+    {"FUTURE", HONOURED, .note = "the node is hidden until it is resumed or its host joins", STARTS(FUTURE)},
     {"DRAIN", HONOURED, STARTS(DRAINED)},
     {"DRAINED", HONOURED, STARTS(DRAINED)},
     {"DRAINING", HONOURED, STARTS(DRAINED)},

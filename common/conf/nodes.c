@@ -108,6 +108,7 @@ void down_nodes_read(pair_t *const *lines, conf_t *conf, findings_t *findings) {
         members_in_file(conf, (*pairs)->value, &members, &error);
         EACH(member, members) {
             node_spec_t *node = &conf->nodes[*member];
+            node->starts_future = line.spec.starts_future;
             node->starts_down = line.spec.starts_down;
             node->starts_drained = line.spec.starts_drained;
             text_set(&node->reason, line.spec.reason);

@@ -165,6 +165,12 @@ void store_text(void *member, const conf_value_t *value) {
     text_set(member, text_or(value->text, NULL));
 }
 
+void store_one_more(void *member, const conf_value_t *value) {
+    if (!text_is_empty(value->text)) {
+        arrput(*(char ***)member, text_copy(value->text));
+    }
+}
+
 void store_names(void *member, const conf_value_t *value) {
     char ***names = member;
     texts_free(names);

@@ -28,6 +28,7 @@ conf_store_t store_flag,  // bool
     store_limit,          // int64_t, which is 0 for UNLIMITED
     store_choice,         // an enumeration
     store_text,           // char *
+    store_one_more,       // a list of texts, which gains this one
     store_names,          // a list of texts, from a value with commas
     store_names_or_all,   // the same, and empty for ALL
     store_memory_per_cpu, // memory_rule_t

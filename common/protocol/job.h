@@ -204,6 +204,7 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                       \
     F(RECORDS(step), steps, "Those that have been sent to a node and have not ended")         \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
+    F(INT, stop_time_ms, "When it first was; its clock stops there")                          \
     F(BOOL, cancel_requested, "A user cancelled it")                                          \
     F(INT, cancel_uid, "Which")                                                               \
     F(INT, start_priority, "Its priority when this attempt started")                          \
@@ -236,7 +237,8 @@ RECORD_TYPE(job, JOB_FIELDS);
     F(INT, memory_per_cpu_mb, "As asked, or the default")                                             \
     F(BOOL, exclusive, "As asked, or as the partition demands")                                       \
     F(INT, run_time_s, "Without suspensions")                                                         \
-    F(INT, eligible_time_ms, "The job's, or its --begin if that lies ahead")                          \
+    F(INT, accrue_time_ms, "The job's eligible time, or its --begin if that lies ahead")              \
+    F(INT, eligible_time_ms, "The same, but 0 while its array's throttle holds it back")              \
     F(INT, start_time_ms, "The job's, or when it is expected to start, if that is known")             \
     F(INT, end_time_ms, "The job's, or when its time limit runs out, if that is known")               \
     F(TEXT, input_path, "Absolute, with the patterns filled in that can be")                          \

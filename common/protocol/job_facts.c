@@ -67,7 +67,8 @@ int64_t job_run_time_ms(const job_t *job, int64_t now_ms) {
     if (!job->start_time_ms) {
         return 0;
     }
-    int64_t until_ms = job->state == JOB_SUSPENDED ? job->suspend_time_ms : now_ms;
+    int64_t until_ms = job->stop_time_ms ? job->stop_time_ms : now_ms;
+    until_ms = job->state == JOB_SUSPENDED ? job->suspend_time_ms : until_ms;
     until_ms = job->end_time_ms ? job->end_time_ms : until_ms;
     return MAX(0, until_ms - job->start_time_ms - job->suspended_ms);
 }

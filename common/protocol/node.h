@@ -33,7 +33,8 @@ RECORD_TYPE(node_gres, NODE_GRES_FIELDS);
     F(TEXTS, features, "Features")                                       \
     F(TEXT, gres, "Gres, as written")                                    \
     F(RECORDS(node_gres), resources, "What that and gres.conf come to")  \
-    F(BOOL, starts_down, "State=DOWN or FUTURE")                         \
+    F(BOOL, starts_future, "State=FUTURE")                               \
+    F(BOOL, starts_down, "State=DOWN")                                   \
     F(BOOL, starts_drained, "State=DRAIN, FAIL or FAILING")              \
     F(TEXT, reason, "Reason, for those")
 RECORD_TYPE(node_spec, NODE_SPEC_FIELDS);
@@ -57,6 +58,7 @@ RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
     F(TEXTS, active_features, "The ones that jobs can ask for")                           \
     F(INT, weight, "Likewise that of `spec`")                                             \
     F(BOOL, down, "It has no jobs and takes none")                                        \
+    F(BOOL, future, "It is down because it is not there yet, and listings leave it out")  \
     F(BOOL, drain, "It takes no new jobs")                                                \
     F(BOOL, unheard, "It is down because its agent fell silent")                          \
     F(BOOL, short_of_hardware, "It is drained because it has less than slurm.conf says")  \
@@ -93,6 +95,7 @@ RECORD_TYPE(node_listing, NODE_LISTING_FIELDS);
 #define NODE_CHANGES(E)                                                  \
     E(NODE_KEEP_STATE, "keep")                                           \
     E(NODE_SET_DOWN, "down")                                             \
+    E(NODE_SET_FUTURE, "future")                                         \
     E(NODE_DRAIN, "drain")                                               \
     E(NODE_UNDRAIN, "undrain")                                           \
     E(NODE_RESUME, "resume") /* refused for a node that is in service */ \

@@ -14,16 +14,16 @@ RECORD_TYPE(memory_rule, MEMORY_RULE_FIELDS);
 ENUMERATION(enforcement, ENFORCEMENTS);
 
 // What agents need. In the paths, the agent replaces %n with its node's name and %h with its host's.
-#define NODE_SETTINGS_FIELDS(F)                                         \
-    F(TEXT, cluster_name, "ClusterName")                                \
-    F(INT, kill_wait_s, "KillWait")                                     \
-    F(TEXT, prolog, "Prolog: a path, which may hold wildcards")         \
-    F(TEXT, epilog, "Epilog, likewise")                                 \
-    F(INT, prolog_timeout_s, "PrologEpilogTimeout; 0 for none")         \
-    F(TEXT, task_prolog, "TaskProlog")                                  \
-    F(TEXT, task_epilog, "TaskEpilog")                                  \
-    F(TEXT, health_check_program, "HealthCheckProgram")                 \
-    F(INT, health_check_interval_s, "HealthCheckInterval; 0 for never") \
+#define NODE_SETTINGS_FIELDS(F)                                             \
+    F(TEXT, cluster_name, "ClusterName")                                    \
+    F(INT, kill_wait_s, "KillWait")                                         \
+    F(TEXTS, prologs, "A path for each Prolog line; it may hold wildcards") \
+    F(TEXTS, epilogs, "Epilog, likewise")                                   \
+    F(INT, prolog_timeout_s, "PrologEpilogTimeout; 0 for none")             \
+    F(TEXT, task_prolog, "TaskProlog")                                      \
+    F(TEXT, task_epilog, "TaskEpilog")                                      \
+    F(TEXT, health_check_program, "HealthCheckProgram")                     \
+    F(INT, health_check_interval_s, "HealthCheckInterval; 0 for never")     \
     F(TEXTS, withheld_limits, "Resource limits that jobs do not inherit, from PropagateResourceLimits[Except]")
 RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
 

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "controller/requests/selection.h"
+#include "controller/sched/reason.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
 
@@ -30,7 +31,7 @@ static void apply(call_t *call, job_entry_t *job, const void *untyped) {
     job->record.cancel_requested = true;
     job->record.cancel_uid = call->sender->uid;
     if (job->record.state == JOB_PENDING) {
-        job_withdraw(call->cluster, job, JOB_CANCELLED, NULL);
+        job_withdraw(call->cluster, job, JOB_CANCELLED, job_own_obstacle(call->cluster, job));
     } else {
         job_stop(call->cluster, job, STOP_CANCEL);
     }

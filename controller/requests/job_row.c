@@ -4,6 +4,7 @@
 #include "controller/sched/reason.h"
 #include "controller/state/dependency_text.h"
 #include "controller/state/file_pattern.h"
+#include "controller/state/review.h"
 
 static void add_request(const cluster_t *cluster, job_row_t *row) {
     const job_t *job = &row->job;
@@ -40,12 +41,12 @@ static void add_times(job_row_t *row, int64_t now_ms) {
     int64_t begin_ms =
         job->state == JOB_PENDING && job->request.begin_time_ms > now_ms ? job->request.begin_time_ms : 0;
     row->run_time_s = job_run_time_ms(job, now_ms) / MS_PER_S;
-    row->eligible_time_ms = begin_ms ? begin_ms : job->eligible_time_ms;
+    row->accrue_time_ms = begin_ms ? begin_ms : job->eligible_time_ms;
     row->start_time_ms = job->start_time_ms ? job->start_time_ms : begin_ms;
-    row->end_time_ms = job->end_time_ms;
-    if (!job->end_time_ms && job->start_time_ms) {
+    row->end_time_ms = job->end_time_ms ? job->end_time_ms : job->stop_time_ms;
+    if (!row->end_time_ms && job->start_time_ms) {
         row->end_time_ms = job_limit_time_ms(job, now_ms);
-    } else if (!job->end_time_ms && begin_ms && job->request.time_limit_minutes != UNLIMITED) {
+    } else if (!row->end_time_ms && begin_ms && job->request.time_limit_minutes != UNLIMITED) {
         row->end_time_ms = begin_ms + job->request.time_limit_minutes * MS_PER_MINUTE;
     }
 }
@@ -66,6 +67,7 @@ job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_pat
         add_allocation(&row);
     }
     add_times(&row, cluster->now_ms);
+    row.eligible_time_ms = match->job->phase == PHASE_WAITING && job_is_throttled(match->job) ? 0 : row.accrue_time_ms;
     if (with_paths) {
         row.input_path = job_input_path(&row.job);
         row.output_path = job_output_path(&row.job);

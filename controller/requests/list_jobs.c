@@ -32,7 +32,7 @@ bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *re
     if (!matches_find(call, &request->filter, false, &found)) {
         return false;
     }
-    if (request->must_exist && request->filter.ids && arrlen(found.unknown_ids) == arrlen(request->filter.ids)) {
+    if (request->must_exist && request->filter.ids && !found.some_job_is_known) {
         return refuse(call->problem, PROBLEM_INVALID_JOB);
     }
     AUTO(selection_destroy) selection_t *selection = selection_of_rows(job_listing_type(), request->fields);

@@ -59,6 +59,9 @@ static void judge_node(cluster_t *cluster, node_entry_t *node, const registratio
     const settings_t *settings = &cluster->conf.settings;
     node_t *record = &node->record;
     AUTO_RECORD(node) before = node_copy(record);
+    if (!registration->agent.pretend && !record_equal(agent_info_type(), &record->agent, &registration->agent)) {
+        node_arrive(node); // not at a mere reconnection, which would undo an administrator's State=FUTURE
+    }
     record_assign(agent_info_type(), &record->agent, &registration->agent);
     if (record->unheard && settings->return_to_service > 0) {
         record->down = record->unheard = false;

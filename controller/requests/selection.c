@@ -112,15 +112,15 @@ static void add_tasks(const array_t *array, const index_set_t *wanted, match_t *
     }
 }
 
-// Adds what one id names. An id that is malformed names nothing.
-static void add_named(job_table_t *jobs, const char *text, match_t **matches) {
+// Adds what one id names. Returns any record of its job or array, or NULL if there is none or the id is malformed.
+static job_entry_t *add_named(job_table_t *jobs, const char *text, match_t **matches) {
     const char *underscore = strchrnul(text, '_');
     AUTO_FREE char *number = text_copy_part(text, underscore - text);
     AUTO_FREE char *error = NULL;
     AUTO_INDEX_SET wanted = {0};
     int64_t id = 0;
     if (!text_to_integer(number, 1, INT64_MAX, &id)) {
-        return;
+        return NULL;
     }
     const array_t *array = job_table_find_array(jobs, id);
     job_entry_t *job = job_table_find(jobs, id);
@@ -138,6 +138,10 @@ static void add_named(job_table_t *jobs, const char *text, match_t **matches) {
     } else if (job && !*underscore) {
         arrput(*matches, ((match_t){.job = job, .named = true}));
     }
+    if (array) {
+        return TAILQ_EMPTY(&array->waiting) ? TAILQ_FIRST(&array->others) : TAILQ_FIRST(&array->waiting);
+    }
+    return job;
 }
 
 static int compare_matches(const void *a, const void *b) {
@@ -164,9 +168,10 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
     AUTO_ARRAY match_t *named = NULL;
     EACH(id, criteria->filter->ids) {
         ptrdiff_t before = arrlen(named);
-        add_named(&call->cluster->jobs, *id, &named);
-        if (arrlen(named) == before ||
-            !may_see(call->cluster, call->sender, PRIVATE_JOBS, named[before].job->record.uid)) {
+        job_entry_t *relative = add_named(&call->cluster->jobs, *id, &named);
+        bool visible = relative && may_see(call->cluster, call->sender, PRIVATE_JOBS, relative->record.uid);
+        found->some_job_is_known |= visible;
+        if (arrlen(named) == before || !visible) {
             arrput(found->unknown_ids, text_copy(*id));
         }
     }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     match_t *matches; // by id
     char **unknown_ids;
+    bool some_job_is_known; // an id's number is in the queue, even if the task after it is not
 } matches_t;
 
 #define AUTO_MATCHES AUTO(matches_clear) matches_t

@@ -55,10 +55,11 @@ static void change_state(cluster_t *cluster, node_entry_t *node, node_change_t c
     node_t *record = &node->record;
     if (change == NODE_SET_DOWN) {
         node_set_down(cluster, node);
-        record->unheard = false;
+    } else if (change == NODE_SET_FUTURE) {
+        node_set_future(cluster, node);
     } else if (change == NODE_RESUME || change == NODE_SET_IDLE) {
         node->silent_s = node->session ? node->silent_s : 0; // it gets another SlurmdTimeout to show itself
-        record->down = record->unheard = false;
+        record->down = record->unheard = record->future = false;
     }
     if (change != NODE_KEEP_STATE && change != NODE_SET_DOWN) {
         record->drain = change == NODE_DRAIN;

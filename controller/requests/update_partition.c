@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/limits.h"
+#include "common/conf/names.h"
 #include "controller/requests/call.h"
 
 // Nodes+= and Nodes-= turn whatever the partition names into a plain list.
@@ -60,11 +60,10 @@ static bool apply_settings(call_t *call, partition_t *record, const partition_ch
 
 bool handle_partition_create(call_t *call, const partition_change_t *request, nothing_t *reply) {
     const char *name = text_or(request->name, "");
-    AUTO_FREE char *printable = text_printable(name);
-    if (!*name || strlen(name) > MAX_NAME_BYTES || strpbrk(name, ", ") || !text_equal(name, printable) ||
-        strcasecmp(name, "DEFAULT") == 0) {
-        return refuse_with_hint(call->problem, PROBLEM_INVALID_PARTITION,
-                                "a partition's name is one word, and not DEFAULT");
+    AUTO_FREE char *error = NULL;
+    if (!name_check(name, &error) || strcasecmp(name, "DEFAULT") == 0) {
+        return refuse_with_hint(call->problem, PROBLEM_INVALID_PARTITION, "%s",
+                                text_or(error, "DEFAULT is not a name"));
     }
     if (partition_find(call->cluster, name)) {
         return refuse_with_hint(call->problem, PROBLEM_INVALID_PARTITION, "there is already a partition %s", name);

@@ -3,8 +3,7 @@
 #include "controller/state/dependencies.h"
 #include "controller/state/review.h"
 
-// For a job that does not stand in any line.
-static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
+const char *job_own_obstacle(const cluster_t *cluster, const job_entry_t *job) {
     static const char *const holds[] = {
         [HOLD_USER] = "JobHeldUser",
         [HOLD_ADMIN] = "JobHeldAdmin",
@@ -20,8 +19,15 @@ static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
     if (record->request.begin_time_ms > cluster->now_ms) {
         return "BeginTime";
     }
-    if (job_is_throttled(job)) {
-        return "JobArrayTaskLimit";
+    return job_is_throttled(job) ? "JobArrayTaskLimit" : NULL;
+}
+
+// For a job that does not stand in any line.
+static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
+    const job_t *record = &job->record;
+    const char *own = job_own_obstacle(cluster, job);
+    if (own) {
+        return own;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record->request);
     return partitions ? partition_objection(cluster, &record->request, &partitions[0]->story.current)

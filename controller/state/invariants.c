@@ -107,6 +107,7 @@ bool invariants_hold(cluster_t *cluster, char **error) {
         if (!ledger_adds_up(*node, error)) {
             return fail(error, "node %s: %s", node_name(*node), *error);
         }
+        REQUIRE(!(*node)->record.future || (*node)->record.down);
         REQUIRE(!(*node)->record.down || arrlen((*node)->ledger.claims) == 0);
         unmatched_shares -= arrlen((*node)->ledger.claims);
     }

@@ -38,6 +38,7 @@ static bool may_pass(job_state_t from, job_state_t to) {
 // The one place where a job's state changes, and its times with it.
 static void enter_state(job_t *job, job_state_t state, int64_t at_ms) {
     assert(may_pass(job->state, state));
+    at_ms = job->stop_time_ms ? MIN(at_ms, job->stop_time_ms) : at_ms;
     at_ms = MAX(at_ms, MAX(job->start_time_ms, job->suspend_time_ms)); // clocks can go back
     if (job->state == JOB_SUSPENDED) {
         job->suspended_ms += at_ms - job->suspend_time_ms;
@@ -115,7 +116,7 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
         int64_t minutes_left = MAX(1, (record->request.deadline_ms - cluster->now_ms) / MS_PER_MINUTE);
         *limit = *limit == UNLIMITED ? minutes_left : MIN(*limit, minutes_left);
     }
-    if (text_is_empty(cluster->conf.settings.node.prolog)) {
+    if (!cluster->conf.settings.node.prologs) {
         launch_step(cluster, record, STEP_BATCH, record->shares[0].node);
     } else {
         EACH(share, record->shares) {
@@ -180,11 +181,10 @@ static outcome_t outcome_of(const job_t *job) {
     case STOP_NONE:
         break;
     }
-    if (!text_is_empty(job->failure)) {
+    if (!text_is_empty(job->failure) || job->exit_signal) { // Slurm has one word for both
         return (outcome_t){JOB_FAILED, "JobLaunchFailure"};
     }
-    return job->exit_code || job->exit_signal ? (outcome_t){JOB_FAILED, "NonZeroExitCode"}
-                                              : (outcome_t){JOB_COMPLETED, NULL};
+    return job->exit_code ? (outcome_t){JOB_FAILED, "NonZeroExitCode"} : (outcome_t){JOB_COMPLETED, NULL};
 }
 
 // The script has ended, or will never run.
@@ -198,7 +198,7 @@ static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
         renew_claims(cluster, job);
     }
     EACH(share, record->shares) {
-        if (!share->released && text_is_empty(cluster->conf.settings.node.epilog)) {
+        if (!share->released && !cluster->conf.settings.node.epilogs) {
             release_share(cluster, record, share);
         } else if (!share->released) {
             launch_step(cluster, record, STEP_EPILOG, share->node);
@@ -226,6 +226,7 @@ void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause) {
     bool overrides = cause == STOP_CANCEL || (cause == STOP_REQUEUE && record->stopped_by != STOP_CANCEL);
     if (record->stopped_by == STOP_NONE || overrides) {
         record->stopped_by = cause;
+        record->stop_time_ms = record->stop_time_ms ? record->stop_time_ms : cluster->now_ms;
         order_batch_step(cluster, record, (order_t){.kind = ORDER_STOP, .cause = cause});
     }
     move_on(cluster, job);

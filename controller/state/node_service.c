@@ -38,10 +38,21 @@ void node_drain_for(cluster_t *cluster, node_entry_t *node, const char *reason) 
 
 void node_set_down(cluster_t *cluster, node_entry_t *node) {
     node->record.down = true;
+    node->record.future = node->record.unheard = false;
     AUTO_ARRAY int64_t *holders = ledger_holders(&node->ledger);
     EACH(id, holders) {
         job_lose_node(cluster, job_table_find(&cluster->jobs, *id), node);
     }
+}
+
+void node_set_future(cluster_t *cluster, node_entry_t *node) {
+    node_set_down(cluster, node);
+    node->record.future = true;
+}
+
+void node_arrive(node_entry_t *node) {
+    node->record.down &= !node->record.future;
+    node->record.future = false;
 }
 
 static bool same_texts(char *const *a, char *const *b) {
@@ -61,6 +72,9 @@ static void apply_spec(cluster_t *cluster, node_entry_t *node, const node_spec_t
     if (record->spec.weight != spec->weight) {
         record->weight = spec->weight;
     }
+    if (!spec->starts_future && record->spec.starts_future) {
+        node_arrive(node);
+    }
     if (spec->starts_drained && !record->spec.starts_drained) {
         node_drain_for(cluster, node, text_or(spec->reason, "Set in slurm.conf"));
     }
@@ -69,7 +83,10 @@ static void apply_spec(cluster_t *cluster, node_entry_t *node, const node_spec_t
         node_set_down(cluster, node);
     }
     record->drain &= spec->starts_drained || !record->spec.starts_drained;
-    record->down &= spec->starts_down || !record->spec.starts_down;
+    record->down &= spec->starts_down || !record->spec.starts_down || record->future;
+    if (spec->starts_future && !record->spec.starts_future) {
+        node_set_future(cluster, node);
+    }
     node_tidy_reason(node);
     record_assign(node_spec_type(), &record->spec, spec);
 }
@@ -157,9 +174,9 @@ void nodes_count_second(cluster_t *cluster) {
         cluster->availability_changes += ++node->silent_s == NOT_RESPONDING_AFTER_S;
         if (timeout_s && node->silent_s > patience_s && !node->record.down) {
             text_set(&node->session, NULL); // so that it must say what it holds before it is trusted again
-            node->record.unheard = true;
             give_reason_if_none(cluster, node, "Not responding");
             node_set_down(cluster, node);
+            node->record.unheard = true;
             node_announce(cluster, node);
         }
     }

@@ -29,6 +29,10 @@ void nodes_configure(cluster_t *cluster);
 void node_set_reason(cluster_t *cluster, node_entry_t *node, node_reason_t reason);
 // Its jobs are requeued or fail, and what is left of them there is killed.
 void node_set_down(cluster_t *cluster, node_entry_t *node);
+// The same, and listings leave it out until it arrives or is set down.
+void node_set_future(cluster_t *cluster, node_entry_t *node);
+// Puts a future node in service, and leaves any other as it is.
+void node_arrive(node_entry_t *node);
 // Drains it, with this reason unless it has one.
 void node_drain_for(cluster_t *cluster, node_entry_t *node, const char *reason);
 // Clears the reason of a node that is neither down nor drained.

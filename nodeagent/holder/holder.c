@@ -47,14 +47,8 @@ static step_result_t run_site_program(supervisor_t *supervisor, const char *prog
 }
 
 // Like Slurm, in reverse order of their names, up to the first that fails.
-static step_result_t run_site_programs(supervisor_t *supervisor, const assignment_t *assignment, const char *setting) {
+static step_result_t run_matching_programs(supervisor_t *supervisor, const char *pattern, int64_t deadline_ms) {
     step_result_t result = {0};
-    if (text_is_empty(setting)) {
-        return result;
-    }
-    int64_t timeout_s = assignment->settings.prolog_timeout_s;
-    int64_t deadline_ms = timeout_s > 0 ? clock_steady_ms() + timeout_s * 1000 : NO_DEADLINE;
-    AUTO_FREE char *pattern = site_path(setting, assignment->node);
     AUTO(globfree) glob_t programs = {0};
     if (glob(pattern, GLOB_ERR, NULL, &programs) != 0) {
         return (step_result_t){.exit_code = EXIT_FAILURE, .failure = text_format("there is no program %s", pattern)};
@@ -65,14 +59,25 @@ static step_result_t run_site_programs(supervisor_t *supervisor, const assignmen
     return result;
 }
 
+static step_result_t run_site_programs(supervisor_t *supervisor, const assignment_t *assignment, char *const *paths) {
+    int64_t timeout_s = assignment->settings.prolog_timeout_s;
+    int64_t deadline_ms = timeout_s > 0 ? clock_steady_ms() + timeout_s * 1000 : NO_DEADLINE;
+    step_result_t result = {0};
+    for (ptrdiff_t line = 0; line < arrlen(paths) && has_succeeded(&result); line++) {
+        AUTO_FREE char *pattern = site_path(paths[line], assignment->node);
+        result = run_matching_programs(supervisor, pattern, deadline_ms);
+    }
+    return result;
+}
+
 static step_result_t run_step(supervisor_t *supervisor, const assignment_t *assignment) {
     switch (assignment->step.number) {
     case STEP_BATCH:
         return run_batch_script(supervisor, assignment);
     case STEP_PROLOG:
-        return run_site_programs(supervisor, assignment, assignment->settings.prolog);
+        return run_site_programs(supervisor, assignment, assignment->settings.prologs);
     case STEP_EPILOG:
-        return run_site_programs(supervisor, assignment, assignment->settings.epilog);
+        return run_site_programs(supervisor, assignment, assignment->settings.epilogs);
     default:
         return (step_result_t){
             .exit_code = EXIT_FAILURE,

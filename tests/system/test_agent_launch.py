@@ -149,25 +149,25 @@ class SitePrograms(AgentCase):
         self.assertEqual(self.result(1), {"exit_signal": 15, "stopped_by": "cancel"})
         self.assertTrue((self.work / "cleaned").exists())
 
-    def test_prologs_run_in_reverse_order_up_to_the_first_that_fails(self):
+    def test_prolog_lines_run_in_order_and_their_matches_in_reverse_up_to_the_first_that_fails(self):
         for name, code in ("a", 0), ("b", 4), ("c", 0):
             self.program(f"d/{name}", f'echo {name} $SLURM_JOB_ID $SLURMD_NODENAME >>{self.work}/ran; exit {code}')
-        self.configure(prolog=f"{self.work}/d/*")
+        self.configure(prologs=[f"{self.work}/d/a", f"{self.work}/d/*", f"{self.work}/d/c"])
         self.launch(1, number=PROLOG, variables=["SLURM_JOB_ID=1"])
         result = self.result(1, PROLOG)
-        self.assertEqual((result["exit_code"], self.text("ran")), (4, "c 1 n1\nb 1 n1\n"))
+        self.assertEqual((result["exit_code"], self.text("ran")), (4, "a 1 n1\nc 1 n1\nb 1 n1\n"))
         self.assertIn("d/b exited with code 4", result["failure"])
 
     def test_missing_or_slow_epilog_fails(self):
-        self.configure(epilog="/no/such")
+        self.configure(epilogs=["/no/such"])
         self.launch(1, number=EPILOG)
-        self.configure(epilog=self.program("slow", "sleep 600"), prolog_timeout_s=1)
+        self.configure(epilogs=[self.program("slow", "sleep 600")], prolog_timeout_s=1)
         self.launch(2, number=EPILOG)
         self.assertIn("/no/such", self.result(1, EPILOG)["failure"])
         self.assertIn("PrologEpilogTimeout", self.result(2, EPILOG)["failure"])
 
     def test_daemon_that_a_prolog_starts_lives_on(self):
-        self.configure(prolog=self.program("prolog", f"setsid sleep 60 & echo $! $PPID >{self.work}/daemon"))
+        self.configure(prologs=[self.program("prolog", f"setsid sleep 60 & echo $! $PPID >{self.work}/daemon")])
         self.launch(1, number=PROLOG)
         self.assertEqual(self.result(1, PROLOG), {})
         daemon, holder = self.await_pids("daemon")

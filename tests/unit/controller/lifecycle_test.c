@@ -109,3 +109,19 @@ TEST(the_invariant_check_notices_a_wrong_count) {
     ck_assert(!invariants_hold(rig->core->cluster, &error));
     assert_contains(error, "node n1");
 }
+
+TEST(a_job_that_is_told_to_stop_runs_no_longer_while_it_completes) {
+    AUTO_RIG *rig = rig_new(TWO_NODES);
+    int64_t job = SUBMIT(rig, .tasks = 1);
+    rig_advance(rig, 3 * MS_PER_S);
+    int64_t cancelled_ms = rig->now_ms;
+    rig_act(rig, &verb_job_cancel, job);
+    rig_advance(rig, 20 * MS_PER_S);
+    AUTO_RECORD(job_row) completing = rig_row(rig, job);
+    rig_obey(rig);
+    AUTO_RECORD(job_row) ended = rig_row(rig, job);
+    ck_assert_int_eq(completing.run_time_s, 3);
+    ck_assert_int_eq(completing.end_time_ms, cancelled_ms);
+    ck_assert_int_eq(ended.run_time_s, 3);
+    ck_assert_int_eq(ended.end_time_ms, cancelled_ms);
+}

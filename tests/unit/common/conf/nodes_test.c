@@ -61,7 +61,7 @@ TEST(each_default_line_changes_only_what_it_names) {
 static const example_t states[] = {
     {"NodeName=n State=UNKNOWN Reason=stale", ""},
     {"NodeName=n State=down", "down Set in slurm.conf"},
-    {"NodeName=n State=FUTURE", "down Set in slurm.conf"},
+    {"NodeName=n State=FUTURE", "future "},
     {"NodeName=n State=FAILING Reason=\"bad fan\"", "drained bad fan"},
     {"NodeName=DEFAULT State=DOWN\nNodeName=n State=IDLE", ""},
     {"DownNodes=n\nNodeName=n", "down Set in slurm.conf"},
@@ -72,8 +72,8 @@ static const example_t states[] = {
 TEST_EACH(node_starts_in_the_state_that_the_file_gives, COUNT_OF(states)) {
     AUTO_RECORD(conf) conf = read_good(states[_i].text);
     const node_spec_t *node = conf.nodes;
-    assert_owned_text(text_format("%s%s%s", node->starts_down ? "down " : "", node->starts_drained ? "drained " : "",
-                                  text_or(node->reason, "")),
+    assert_owned_text(text_format("%s%s%s%s", node->starts_future ? "future " : "", node->starts_down ? "down " : "",
+                                  node->starts_drained ? "drained " : "", text_or(node->reason, "")),
                       states[_i].expected);
 }
 

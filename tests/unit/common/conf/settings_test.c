@@ -22,7 +22,8 @@ TEST(silent_file_gets_the_defaults) {
 TEST(every_setting_can_be_set) {
     AUTO_RECORD(conf)
     conf = read_good(
-        "ClusterName=Reef KillWait=1 Prolog=/p Epilog=/e PrologEpilogTimeout=2 TaskProlog=/tp TaskEpilog=/te\n"
+        "ClusterName=Reef KillWait=1 Prolog=/p Prolog=/q Epilog=/e PrologEpilogTimeout=2\n"
+        "TaskProlog=/tp TaskEpilog=/te\n"
         "HealthCheckProgram=/h HealthCheckInterval=3 PropagateResourceLimitsExcept=stack,RLIMIT_MEMLOCK\n"
         "FirstJobId=4 MaxArraySize=5 MaxJobCount=6k MinJobAge=0 MessageTimeout=7 SlurmdTimeout=8 ReturnToService=2\n"
         "OverTimeLimit=UNLIMITED JobRequeue=0 JobFileAppend=1 DisableRootJobs=yes EnforcePartLimits=all\n"
@@ -30,9 +31,11 @@ TEST(every_setting_can_be_set) {
         "DependencyParameters=kill_invalid_depend SchedulerParameters=defer,enable_user_top\n"
         "SlurmdParameters=config_overrides SelectType=select/linear SelectTypeParameters=cr_cpu\n"
         "DefMemPerCPU=9 MaxMemPerNode=10");
+    AUTO_TEXTS char **prologs = text_split("/p,/q", ",");
+    AUTO_TEXTS char **epilogs = text_split("/e", ",");
     AUTO_TEXTS char **withheld = text_split("MEMLOCK,STACK", ",");
     settings_t expected = {
-        .node = {"reef", 1, "/p", "/e", 2, "/tp", "/te", "/h", 3, withheld},
+        .node = {"reef", 1, prologs, epilogs, 2, "/tp", "/te", "/h", 3, withheld},
         .first_job_id = 4,
         .max_array_size = 5,
         .max_job_count = 6144,

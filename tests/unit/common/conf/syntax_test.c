@@ -26,7 +26,7 @@ static const example_t spellings[] = {
 
 TEST_EACH(value_is_read_however_it_is_typed, COUNT_OF(spellings)) {
     AUTO_RECORD(conf) conf = read_good(spellings[_i].text);
-    ck_assert_pstr_eq(conf.settings.node.prolog, spellings[_i].expected);
+    ck_assert_pstr_eq(conf.settings.node.prologs ? conf.settings.node.prologs[0] : NULL, spellings[_i].expected);
     assert_owned_text(warnings_of(&conf), "");
 }
 
