@@ -15,6 +15,8 @@
 #include "common/host/program.h"
 #include "common/host/random.h"
 #include "common/protocol/examination.h"
+#include "nodeagent/contain/cgroup.h"
+#include "nodeagent/contain/device_filter.h"
 #include "nodeagent/examinations.h"
 #include "nodeagent/hardware.h"
 #include "nodeagent/health.h"
@@ -38,6 +40,7 @@ typedef struct {
     char *incarnation;
     agent_info_t info;
     hardware_t hardware;
+    inventory_t inventory;
     char *refusal; // the last one logged
     int64_t shutdown_deadline_ms;
 
@@ -61,6 +64,7 @@ static void send_registration(void *context, registration_t registration) {
     agent_t *agent = context;
     registration.incarnation = agent->incarnation;
     registration.agent = agent->info;
+    registration.agent.means = agent->inventory.means;
     registration.hardware = agent->hardware;
     registration.features = agent->options->features;
     send_notice(agent, VERB_NODE_REGISTER, registration_type(), &registration);
@@ -93,10 +97,12 @@ static void refused(void *context, const char *reason) {
 
 static void launch(void *context, const step_id_t *step, const launch_t *what, const node_settings_t *settings) {
     agent_t *agent = context;
+    AUTO_RECORD(enclosure) enclosure = enclosure_of(&what->bounds, &agent->inventory, &settings->containment);
     assignment_t assignment = {
         .step = *step,
         .launch = *what,
         .settings = *settings,
+        .enclosure = enclosure,
         .node = agent->options->node,
         .dir = agent->options->dir,
         .descriptor_limit = agent->descriptor_limit,
@@ -118,6 +124,9 @@ static void on_step_ended(void *context, const outcome_t *outcome) {
     if (outcome->result.failure) {
         AUTO_FREE char *name = step_name(&outcome->result.step);
         log_warning("step %s has failed: %s", name, outcome->result.failure);
+    }
+    if (outcome->result.stopped_by == STOP_NODE_FAILURE) { // its holder may have died
+        cgroup_remove_step(&agent->inventory.means, &outcome->result.step);
     }
     roster_step_ended(agent->roster, outcome, clock_wall_ms());
 }
@@ -184,6 +193,14 @@ static void begin_shutdown(agent_t *agent) {
     uv_timer_start(&agent->shutdown_look, on_shutdown_look, 0, SHUTDOWN_LOOK_MS);
 }
 
+// Several clusters on a host may each have a node of this name.
+static void find_means(agent_t *agent, const char *spool_identity) {
+    means_t *means = &agent->inventory.means;
+    AUTO_FREE char *name = text_format("jitney-%.200s-%.8s", agent->options->node, spool_identity);
+    cgroup_make_tree(name, means);
+    means->devices = means->cgroup && device_filter_is_available();
+}
+
 static bool recover_spool(agent_t *agent, char **error) {
     if (!spool_enter(agent->options->dir, agent->options->node, error)) {
         return false;
@@ -195,6 +212,9 @@ static bool recover_spool(agent_t *agent, char **error) {
         return false;
     }
     agent->incarnation = machine_incarnation(identity);
+    if (!agent->options->pretend) {
+        find_means(agent, identity);
+    }
     agent->holders = holders_new(&agent->loop, lock, on_step_ended, agent);
     EACH(step, steps) {
         roster_adopt(agent->roster, step);
@@ -220,7 +240,7 @@ static bool start(agent_t *agent, char **error) {
     const agent_options_t *options = agent->options;
     bool needs_hardware = !options->pretend && !options->stop_jobs;
     if (!claim_node(options, error) || !check_holder_program(error) || !recover_spool(agent, error) ||
-        (needs_hardware && !hardware_find(&agent->hardware, error))) {
+        (needs_hardware && !hardware_find(&agent->hardware, &agent->inventory, error))) {
         return false;
     }
     agent->service = service_new(&agent->loop, options->dir, &(hello_t){.role = ROLE_NODE, .node = options->node},
@@ -243,6 +263,7 @@ static void agent_init(agent_t *agent, const agent_options_t *options) {
     *agent = (agent_t){
         .options = options,
         .descriptor_limit = descriptors.rlim_cur,
+        .inventory.pretend = options->pretend,
         .info = machine_agent_info(options->pretend),
     };
     uv_loop_init(&agent->loop);
@@ -272,6 +293,8 @@ static void agent_clear(agent_t *agent) {
     }
     uv_run(&agent->loop, UV_RUN_DEFAULT);
     uv_loop_close(&agent->loop);
+    cgroup_remove_tree(&agent->inventory.means);
+    inventory_clear(&agent->inventory);
     agent_info_clear(&agent->info);
     free(agent->incarnation);
     free(agent->refusal);

@@ -1,14 +1,18 @@
 #include "nodeagent/hardware.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <hwloc.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <uv.h>
 
 #include "common/host/file.h"
 #include "common/limits.h"
+
+#define GPU_FILE_PREFIX "/dev/nvidia"
 
 // The positive number that is word `index` of a file of the container's cgroup; 0 for "max", -1 or no such file.
 static int64_t cgroup_number(const char *name, int index) {
@@ -53,7 +57,49 @@ static void set_shape(hardware_t *hardware, int64_t sockets, int64_t cores) {
     hardware->threads_per_core = is_even ? hardware->cpus / cores : 1;
 }
 
-bool hardware_find(hardware_t *hardware, char **error) {
+static int64_t ancestor_index(hwloc_topology_t topology, hwloc_obj_t thread, hwloc_obj_type_t type, int64_t otherwise) {
+    hwloc_obj_t ancestor = hwloc_get_ancestor_obj_by_type(topology, type, thread);
+    return ancestor ? ancestor->logical_index : otherwise;
+}
+
+// hwloc's logical order is the ledger's, however the firmware has numbered the threads.
+static processor_t *list_processors(hwloc_topology_t topology) {
+    processor_t *processors = NULL;
+    for (hwloc_obj_t thread = NULL; (thread = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, thread));) {
+        processor_t processor = {
+            .id = thread->os_index,
+            .core = ancestor_index(topology, thread, HWLOC_OBJ_CORE, thread->logical_index),
+            .domain = MAX(hwloc_bitmap_first(thread->nodeset), 0),
+            .socket = ancestor_index(topology, thread, HWLOC_OBJ_PACKAGE, 0),
+        };
+        arrput(processors, processor);
+    }
+    return processors;
+}
+
+static int compare_numbered(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+// Not nvidiactl, nvidia-uvm and the like, which every user of a GPU needs.
+static char **find_gpu_files(void) {
+    AUTO(globfree) glob_t found = {0};
+    glob(GPU_FILE_PREFIX "[0-9]*", 0, NULL, &found);
+    char **files = NULL;
+    for (size_t index = 0; index < found.gl_pathc; index++) {
+        const char *path = found.gl_pathv[index];
+        struct stat file;
+        int64_t number = 0;
+        if (text_to_integer(path + strlen(GPU_FILE_PREFIX), 0, INT32_MAX, &number) && stat(path, &file) == 0 &&
+            S_ISCHR(file.st_mode)) {
+            arrput(files, text_copy(path));
+        }
+    }
+    array_sort(files, compare_numbered);
+    return files;
+}
+
+bool hardware_find(hardware_t *hardware, inventory_t *inventory, char **error) {
     hwloc_topology_t topology = NULL;
     if (hwloc_topology_init(&topology) < 0) {
         return fail(error, "cannot start hwloc: %s", strerror(errno));
@@ -63,22 +109,31 @@ bool hardware_find(hardware_t *hardware, char **error) {
     if (loaded) {
         struct statvfs disk = {0};
         statvfs("/tmp", &disk);
+        inventory->gpu_files = find_gpu_files();
         *hardware = (hardware_t){
             .cpus = count_usable(topology, HWLOC_OBJ_PU),
             .boards = 1,
+            .gpus = arrlen(inventory->gpu_files),
             .memory_mb = uv_get_total_memory() / MIB,
             .tmp_disk_mb = disk.f_blocks * disk.f_frsize / MIB,
         };
         narrow_to_container(hardware);
         set_shape(hardware, count_usable(topology, HWLOC_OBJ_PACKAGE), count_usable(topology, HWLOC_OBJ_CORE));
+        // A quota is a share of every CPU's time. To bind would crowd all such containers onto the first few.
+        inventory->means.affinity = hardware->cpus == count_usable(topology, HWLOC_OBJ_PU);
+        inventory->processors = inventory->means.affinity ? list_processors(topology) : NULL;
     }
     hwloc_topology_destroy(topology);
     return loaded;
 }
 
 char *hardware_describe(const hardware_t *hardware) {
-    return text_format("CPUs=%" PRId64 " Boards=%" PRId64 " SocketsPerBoard=%" PRId64 " CoresPerSocket=%" PRId64
-                       " ThreadsPerCore=%" PRId64 " RealMemory=%" PRId64,
-                       hardware->cpus, hardware->boards, hardware->sockets / hardware->boards,
-                       hardware->cores_per_socket, hardware->threads_per_core, hardware->memory_mb);
+    char *line = text_format("CPUs=%" PRId64 " Boards=%" PRId64 " SocketsPerBoard=%" PRId64 " CoresPerSocket=%" PRId64
+                             " ThreadsPerCore=%" PRId64 " RealMemory=%" PRId64,
+                             hardware->cpus, hardware->boards, hardware->sockets / hardware->boards,
+                             hardware->cores_per_socket, hardware->threads_per_core, hardware->memory_mb);
+    if (hardware->gpus) {
+        text_append(&line, " Gres=gpu:%" PRId64, hardware->gpus);
+    }
+    return line;
 }

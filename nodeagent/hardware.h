@@ -2,8 +2,10 @@
 #pragma once
 
 #include "common/protocol/node.h"
+#include "nodeagent/contain/enclosure.h"
 
-bool hardware_find(hardware_t *hardware, char **error);
+// Also fills in the processors and the GPUs of `inventory`.
+bool hardware_find(hardware_t *hardware, inventory_t *inventory, char **error);
 
 // The rest of a NodeName line.
 char *hardware_describe(const hardware_t *hardware);

@@ -41,7 +41,8 @@ static void arguments_clear(arguments_t *arguments) {
 
 static bool describe(char **error) {
     hardware_t hardware = {0};
-    if (!hardware_find(&hardware, error)) {
+    AUTO_RECORD(inventory) inventory = {0};
+    if (!hardware_find(&hardware, &inventory, error)) {
         return false;
     }
     AUTO_FREE char *line = hardware_describe(&hardware);

@@ -1,4 +1,5 @@
-// Not every kernel has /proc/PID/task/TID/children, so the tree is pieced together from every process's parent.
+// /proc/PID/task/TID/children is not exact, and not in every kernel, so the tree is pieced together from every
+// process's parent where it must be whole.
 #include "nodeagent/process.h"
 
 #include <dirent.h>
@@ -8,9 +9,11 @@
 #include <unistd.h>
 
 #include "common/base/text.h"
+#include "common/host/file.h"
 #include "common/limits.h"
 
-enum { PARENT_FIELD = 4, START_FIELD = 22 }; // of /proc/PID/stat, counted from 1
+// Of /proc/PID/stat, counted from 1. Two after each time is that of the children.
+enum { PARENT_FIELD = 4, USER_TIME_FIELD = 14, SYSTEM_TIME_FIELD = 15, START_FIELD = 22 };
 
 // `after_name` is the bracket that ends field 2.
 static int64_t stat_field(const char *after_name, int number) {
@@ -19,6 +22,10 @@ static int64_t stat_field(const char *after_name, int number) {
         at = strchr(at + 1, ' ');
     }
     return at ? strtoll(at, NULL, 10) : 0;
+}
+
+static int64_t cpu_ms(const char *after_name, int number) {
+    return (stat_field(after_name, number) + stat_field(after_name, number + 2)) * 1000 / sysconf(_SC_CLK_TCK);
 }
 
 process_t process_read(pid_t id) {
@@ -34,7 +41,8 @@ process_t process_read(pid_t id) {
     if (!after_name) {
         return (process_t){0};
     }
-    return (process_t){id, stat_field(after_name, PARENT_FIELD), stat_field(after_name, START_FIELD)};
+    return (process_t){id, stat_field(after_name, PARENT_FIELD), stat_field(after_name, START_FIELD),
+                       cpu_ms(after_name, USER_TIME_FIELD), cpu_ms(after_name, SYSTEM_TIME_FIELD)};
 }
 
 static process_t *read_all(void) {
@@ -87,6 +95,37 @@ pid_t *process_descendants(const pid_t *spared) {
         take_children(processes, descendants[next], NULL, &descendants);
     }
     return descendants;
+}
+
+static void add_listed_children(pid_t parent, pid_t **children) {
+    AUTO_FREE char *folder = text_format("/proc/%d/task", parent);
+    AUTO_TEXTS char **threads = file_list_folder(folder);
+    EACH(thread, threads) {
+        AUTO_FREE char *path = text_format("%s/%s/children", folder, *thread);
+        AUTO_FREE char *error = NULL;
+        AUTO(bytes_free) bytes_t list = {0};
+        AUTO_TEXTS char **ids = file_read(path, MAX_FRAME_BYTES, &list, &error) ? text_split(list.data, " ") : NULL;
+        EACH(id, ids) {
+            arrput(*children, strtol(*id, NULL, 10));
+        }
+    }
+}
+
+process_t *process_survey(void) {
+    AUTO_ARRAY process_t *all = access("/proc/thread-self/children", R_OK) == 0 ? NULL : read_all();
+    AUTO_ARRAY pid_t *unvisited = NULL;
+    process_t *descendants = NULL;
+    for (pid_t parent = getpid();; arrput(descendants, process_read(parent))) {
+        if (all) {
+            take_children(all, parent, NULL, &unvisited);
+        } else {
+            add_listed_children(parent, &unvisited);
+        }
+        if (arrlen(unvisited) == 0) {
+            return descendants;
+        }
+        parent = arrpop(unvisited);
+    }
 }
 
 void process_signal_each(const pid_t *processes, int signal) {

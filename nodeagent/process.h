@@ -8,6 +8,8 @@ typedef struct {
     pid_t id;
     pid_t parent;
     int64_t start_ticks; // since the boot
+    int64_t user_cpu_ms; // with that of the children that it has reaped
+    int64_t system_cpu_ms;
 } process_t;
 
 // Zeroed if there is no such process.
@@ -17,5 +19,9 @@ process_t process_read(pid_t id);
 // growing array `spared` are left out, and so are their descendants.
 pid_t *process_children(const pid_t *spared);
 pid_t *process_descendants(const pid_t *spared);
+
+// A growing array of this process's descendants, in which each is followed by its own. It costs nothing for the host's
+// other processes, but may miss one while processes come and go: it is for measuring.
+process_t *process_survey(void);
 
 void process_signal_each(const pid_t *processes, int signal);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/file.h>
@@ -19,6 +20,7 @@
 
 #define CLAIM "socket"
 #define SCRIPT "slurm_script" // scripts look for this in $0, to learn that they run as a job
+#define MEMORY "memory"
 #define RESULT "result"
 
 #define CLAIMS_LOCK_FILE "claims.lock"
@@ -181,9 +183,38 @@ bool spool_read_outcome(const step_id_t *step, outcome_t *outcome) {
     return false;
 }
 
+// In place, since replacing a file makes some file systems write it to disk.
+void spool_post_memory(const step_id_t *step, const posted_memory_t *memory) {
+    AUTO_FREE char *name = step_file(step, MEMORY);
+    int post = memory ? open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (post >= 0) {
+        file_write_descriptor(post, memory, sizeof *memory);
+        close(post);
+    } else {
+        unlink(name);
+    }
+}
+
+posted_memory_t *spool_read_posted_memory(const step_id_t *step) {
+    AUTO_FREE char *own = step_file(step, MEMORY);
+    AUTO_FREE char *pattern = text_format("%" PRId64 ".%" PRId64 ".*." MEMORY, step->job_id, step->attempt);
+    AUTO(globfree) glob_t names = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &names);
+    posted_memory_t *posts = NULL;
+    for (size_t index = 0; index < names.gl_pathc; index++) {
+        AUTO_FREE char *error = NULL;
+        AUTO(bytes_free) bytes_t post = {0};
+        if (!text_equal(names.gl_pathv[index], own) && file_read(names.gl_pathv[index], KIB, &post, &error) &&
+            post.size == sizeof *posts) {
+            memcpy(arraddnptr(posts, 1), post.data, post.size);
+        }
+    }
+    return posts;
+}
+
 void spool_forget(const step_id_t *step) {
     // The claim goes first: left without its result, it would read as a holder that died.
-    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT};
+    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT, MEMORY};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         AUTO_FREE char *name = step_file(step, kinds[kind]);
         unlink(name);

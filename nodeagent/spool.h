@@ -1,9 +1,10 @@
 // DIR/spool/NODE, which is the working folder of the agent, its launcher and the holders, since a socket's path must be
-// short. A step has up to three files there, each named JOB.ATTEMPT.STEP.KIND:
+// short. A step has up to four files there, each named JOB.ATTEMPT.STEP.KIND:
 //
 //     socket         The claim. It is made before anything runs and stays until the step is forgotten, so a step runs
 //                    at most once. It takes connections for as long as the step may have a process.
 //     slurm_script   The batch script.
+//     memory         What the step holds, while the job's limit is kept by sampling.
 //     result         How the step ended.
 //
 // Nothing is synced: only a reboot can lose these files, and that changes the incarnation.
@@ -43,6 +44,16 @@ char *spool_script_path(const assignment_t *assignment);
 
 bool spool_write_outcome(const outcome_t *outcome, char **error);
 bool spool_read_outcome(const step_id_t *step, outcome_t *outcome);
+
+typedef struct {
+    int64_t kilobytes;
+    bool is_exact; // else it may be too much
+} posted_memory_t;
+
+// NULL takes the post down.
+void spool_post_memory(const step_id_t *step, const posted_memory_t *memory);
+// Those of the attempt's other steps, as a growing array.
+posted_memory_t *spool_read_posted_memory(const step_id_t *step);
 
 void spool_forget(const step_id_t *step);
 

@@ -3,17 +3,19 @@
 #pragma once
 
 #include "common/protocol/agent.h"
+#include "nodeagent/contain/enclosure.h"
 
 // The launcher starts in the spool, with these two descriptors.
 enum { LAUNCHER_CHANNEL = 3, LAUNCHER_SPOOL_LOCK = 4 };
 
 // Agent to launcher: all that a holder needs to run a step.
-#define ASSIGNMENT_FIELDS(F)                               \
-    F(RECORD(step_id), step, "Which")                      \
-    F(RECORD(launch), launch, "As the controller sent it") \
-    F(RECORD(node_settings), settings, "Those in force")   \
-    F(TEXT, node, "The node's name")                       \
-    F(TEXT, dir, "The cluster's folder on this host")      \
+#define ASSIGNMENT_FIELDS(F)                                               \
+    F(RECORD(step_id), step, "Which")                                      \
+    F(RECORD(launch), launch, "As the controller sent it")                 \
+    F(RECORD(node_settings), settings, "Those in force")                   \
+    F(RECORD(enclosure), enclosure, "The launch's bounds on this machine") \
+    F(TEXT, node, "The node's name")                                       \
+    F(TEXT, dir, "The cluster's folder on this host")                      \
     F(INT, descriptor_limit, "The soft NOFILE limit, before the agent raised its own")
 RECORD_TYPE(assignment, ASSIGNMENT_FIELDS);
 

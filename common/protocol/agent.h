@@ -20,6 +20,7 @@ RECORD_TYPE(step_id, STEP_ID_FIELDS);
     F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")          \
     F(BOOL, node_fault, "The failure is the node's, such as a full spool: any job would meet it") \
     F(ENUM(stop_cause), stopped_by, "Set if it was told to stop before its first process ended")  \
+    F(RECORD(usage), usage, "On this node")                                                       \
     F(INT, age_ms, "How long ago its last process went, since hosts' clocks need not agree")
 RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
 
@@ -55,6 +56,7 @@ RECORD_TYPE(report, REPORT_FIELDS);
     F(TEXT, user, "The name that the uid has on the head; empty if it has none")               \
     F(TEXT, work_dir, "Absolute")                                                              \
     F(TEXTS, variables, "SLURM_*=VALUE, which replace the context's. A bare name removes one") \
+    F(RECORD(bounds), bounds, "What it may use of the node")                                   \
     F(BYTES, script, "As submitted")                                                           \
     F(TEXTS, arguments, "The script's")                                                        \
     F(RECORD(job_context), context, "As submitted")                                            \

@@ -7,16 +7,17 @@
 #include "common/record/record.h"
 
 // COMPLETING is only shown: a job that has ended or been requeued shows it while it still holds a node.
-#define JOB_STATES(E)                   \
-    E(JOB_PENDING, "PENDING", "PD")     \
-    E(JOB_RUNNING, "RUNNING", "R")      \
-    E(JOB_SUSPENDED, "SUSPENDED", "S")  \
-    E(JOB_COMPLETED, "COMPLETED", "CD") \
-    E(JOB_CANCELLED, "CANCELLED", "CA") \
-    E(JOB_FAILED, "FAILED", "F")        \
-    E(JOB_TIMEOUT, "TIMEOUT", "TO")     \
-    E(JOB_NODE_FAIL, "NODE_FAIL", "NF") \
-    E(JOB_DEADLINE, "DEADLINE", "DL")   \
+#define JOB_STATES(E)                            \
+    E(JOB_PENDING, "PENDING", "PD")              \
+    E(JOB_RUNNING, "RUNNING", "R")               \
+    E(JOB_SUSPENDED, "SUSPENDED", "S")           \
+    E(JOB_COMPLETED, "COMPLETED", "CD")          \
+    E(JOB_CANCELLED, "CANCELLED", "CA")          \
+    E(JOB_FAILED, "FAILED", "F")                 \
+    E(JOB_TIMEOUT, "TIMEOUT", "TO")              \
+    E(JOB_NODE_FAIL, "NODE_FAIL", "NF")          \
+    E(JOB_DEADLINE, "DEADLINE", "DL")            \
+    E(JOB_OUT_OF_MEMORY, "OUT_OF_MEMORY", "OOM") \
     E(JOB_COMPLETING, "COMPLETING", "CG")
 ENUMERATION(job_state, JOB_STATES);
 
@@ -170,13 +171,14 @@ enum { STEP_BATCH = -1, STEP_PROLOG = -2, STEP_EPILOG = -3 };
     F(TEXT, incarnation, "The node's, when the step was sent there")
 RECORD_TYPE(step, STEP_FIELDS);
 
-#define STOP_CAUSES(E)                                                      \
-    E(STOP_NONE, "none")                                                    \
-    E(STOP_CANCEL, "cancel")                                                \
-    E(STOP_TIME_LIMIT, "time_limit")                                        \
-    E(STOP_REQUEUE, "requeue")                                              \
-    E(STOP_NODE_FAILURE, "node_failure") /* also: the step's holder died */ \
-    E(STOP_SHUTDOWN, "shutdown")         /* jitney down */
+#define STOP_CAUSES(E)                                                        \
+    E(STOP_NONE, "none")                                                      \
+    E(STOP_CANCEL, "cancel")                                                  \
+    E(STOP_TIME_LIMIT, "time_limit")                                          \
+    E(STOP_REQUEUE, "requeue")                                                \
+    E(STOP_NODE_FAILURE, "node_failure")   /* also: the step's holder died */ \
+    E(STOP_OUT_OF_MEMORY, "out_of_memory") /* decided on the node */          \
+    E(STOP_SHUTDOWN, "shutdown")           /* jitney down */
 ENUMERATION(stop_cause, STOP_CAUSES);
 
 // The public record: stored, and the body of job.* events.

@@ -1,6 +1,7 @@
 // Nodes, and the bodies of the node.* requests that commands send.
 #pragma once
 
+#include "common/protocol/containment.h"
 #include "common/protocol/job.h"
 
 #define HARDWARE_FIELDS(F)                                                \
@@ -10,6 +11,7 @@
     F(INT, cores_per_socket, "At least 1")                                \
     F(INT, threads_per_core, "At least 1")                                \
     F(INT, memory_mb, "RealMemory")                                       \
+    F(INT, gpus, "The NVIDIA device files that an agent has found")       \
     F(INT, tmp_disk_mb, "TmpDisk")
 RECORD_TYPE(hardware, HARDWARE_FIELDS);
 
@@ -39,14 +41,15 @@ RECORD_TYPE(node_gres, NODE_GRES_FIELDS);
     F(TEXT, reason, "Reason, for those")
 RECORD_TYPE(node_spec, NODE_SPEC_FIELDS);
 
-#define AGENT_INFO_FIELDS(F)                           \
-    F(TEXT, version, "Jitney's")                       \
-    F(TEXT, host_name, "Of the machine")               \
-    F(TEXT, architecture, "uname -m")                  \
-    F(TEXT, system, "uname -srv")                      \
-    F(INT, pid, "The agent's")                         \
-    F(INT, boot_time_ms, "On the machine's own clock") \
-    F(INT, start_time_ms, "The agent's, likewise")     \
+#define AGENT_INFO_FIELDS(F)                                               \
+    F(TEXT, version, "Jitney's")                                           \
+    F(TEXT, host_name, "Of the machine")                                   \
+    F(TEXT, architecture, "uname -m")                                      \
+    F(TEXT, system, "uname -srv")                                          \
+    F(INT, pid, "The agent's")                                             \
+    F(INT, boot_time_ms, "On the machine's own clock")                     \
+    F(INT, start_time_ms, "The agent's, likewise")                         \
+    F(RECORD(means), means, "By which it holds jobs to their allocations") \
     F(BOOL, pretend, "It claims whatever hardware its node is said to have")
 RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/notation/amount.h"
+#include "common/protocol/containment.h"
 
 #define SETTING_FIELDS(F) F(TEXT, key, "As in slurm.conf") F(TEXT, value, "Likewise")
 RECORD_TYPE(setting, SETTING_FIELDS);
@@ -24,6 +25,8 @@ ENUMERATION(enforcement, ENFORCEMENTS);
     F(TEXT, task_epilog, "TaskEpilog")                                      \
     F(TEXT, health_check_program, "HealthCheckProgram")                     \
     F(INT, health_check_interval_s, "HealthCheckInterval; 0 for never")     \
+    F(RECORD(containment_rules), containment, "From cgroup.conf")           \
+    F(TEXT, mpi_default, "MpiDefault")                                      \
     F(TEXTS, withheld_limits, "Resource limits that jobs do not inherit, from PropagateResourceLimits[Except]")
 RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
 

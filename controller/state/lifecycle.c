@@ -176,6 +176,8 @@ static outcome_t outcome_of(const job_t *job) {
         return (outcome_t){JOB_PENDING, NULL};
     case STOP_NODE_FAILURE:
         return (outcome_t){may_requeue ? JOB_PENDING : JOB_NODE_FAIL, "NodeDown"};
+    case STOP_OUT_OF_MEMORY:
+        return (outcome_t){JOB_OUT_OF_MEMORY, "OutOfMemory"};
     case STOP_SHUTDOWN:
         return (outcome_t){may_requeue ? JOB_PENDING : JOB_CANCELLED, NULL};
     case STOP_NONE:

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "controller/state/bounds.h"
 #include "controller/state/file_pattern.h"
 #include "controller/state/job_variables.h"
 
@@ -48,6 +49,7 @@ void order_launch(cluster_t *cluster, const job_t *job, const step_t *step) {
         .variables = job_variables(job, step, settings),
     };
     if (step->number == STEP_BATCH) {
+        launch.bounds = job_bounds(cluster, job, node_table_find(&cluster->nodes, step->node));
         launch.arguments = texts_copy(job->request.arguments);
         launch.input_path = job_input_path(job);
         launch.output_path = job_output_path(job);

@@ -112,6 +112,7 @@ holder_exit_t holder_run(const assignment_t *assignment, int listener) {
     if (!is_site_step || !has_succeeded(result)) {
         supervisor_kill_the_rest(supervisor);
     }
+    result->usage = supervisor_finish(supervisor);
     outcome.end_time_ms = clock_wall_ms();
     hand_over(supervisor, &outcome);
     return supervisor_has_children(supervisor) ? HOLDER_LEFT_DAEMONS : HOLDER_LEFT_NOTHING;

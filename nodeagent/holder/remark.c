@@ -55,6 +55,8 @@ static const char *due_to(stop_cause_t cause) {
         return " DUE TO NODE FAILURE";
     case STOP_SHUTDOWN:
         return " DUE TO SHUTDOWN";
+    case STOP_OUT_OF_MEMORY:
+        return " DUE TO MEMORY LIMIT";
     case STOP_NONE:
     case STOP_CANCEL:
         break;

@@ -14,6 +14,7 @@
 #include "common/host/clock.h"
 #include "common/host/file.h"
 #include "common/host/log.h"
+#include "nodeagent/contain/containment.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/remark.h"
 #include "nodeagent/process.h"
@@ -26,6 +27,7 @@ enum {
 
 struct supervisor {
     const assignment_t *assignment;
+    containment_t *containment;
     int signals;
     int listener;
     int agent; // or -1
@@ -47,6 +49,7 @@ supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
     supervisor_t *supervisor = NEW(supervisor_t);
     *supervisor = (supervisor_t){
         .assignment = assignment,
+        .containment = containment_new(assignment),
         .signals = signals_divert(),
         .listener = listener,
         .agent = -1,
@@ -70,6 +73,7 @@ static void drop_agent(supervisor_t *supervisor) {
 
 void supervisor_destroy(supervisor_t **supervisor) {
     drop_agent(*supervisor);
+    containment_destroy(&(*supervisor)->containment);
     close((*supervisor)->signals);
     free(TAKE(*supervisor));
 }
@@ -79,6 +83,11 @@ static ptrdiff_t signal_all(int signal) {
     AUTO_ARRAY pid_t *processes = process_descendants(NULL);
     process_signal_each(processes, signal);
     return arrlen(processes);
+}
+
+static void kill_all(supervisor_t *supervisor) {
+    containment_kill(supervisor->containment);
+    signal_all(SIGKILL);
 }
 
 // A process that was forked during one round is caught by the next.
@@ -97,7 +106,7 @@ static void stop(supervisor_t *supervisor, stop_cause_t cause, int64_t grace_ms)
     if (!supervisor->stopped_by) {
         supervisor->stopped_by = cause ? cause : STOP_CANCEL;
         if (grace_ms == 0) {
-            signal_all(SIGKILL); // before the banner, which can be slow
+            kill_all(supervisor); // before the banner, which can be slow
         }
         remark_on_stop(supervisor->assignment, cause);
         AUTO_ARRAY pid_t *processes = process_descendants(NULL);
@@ -106,6 +115,17 @@ static void stop(supervisor_t *supervisor, stop_cause_t cause, int64_t grace_ms)
     }
     supervisor->grace_ms = grace_ms;
     supervisor->kill_time_ms = MIN(supervisor->kill_time_ms, clock_steady_ms() + grace_ms);
+}
+
+// Takes `excess`, which is NULL for a step within its limit.
+static void heed_memory(supervisor_t *supervisor, char *excess) {
+    if (excess) {
+        kill_all(supervisor);
+        supervisor->stopped_by = supervisor->stopped_by ? supervisor->stopped_by : STOP_OUT_OF_MEMORY;
+        supervisor->grace_ms = supervisor->assignment->settings.kill_wait_s * 1000;
+        remark_from_holder(supervisor->assignment, excess);
+        free(excess);
+    }
 }
 
 static void send_signal(const supervisor_t *supervisor, int signal, signal_target_t target) {
@@ -212,12 +232,11 @@ static bool start_leader(supervisor_t *supervisor, task_t *task, const char *pro
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0) {
         return fail(error, "cannot make a pipe: %s", strerror(errno));
     }
-    pid_t leader = fork();
+    pid_t leader = containment_fork(supervisor->containment, error);
     if (leader == 0) {
         become_leader(supervisor, task, program, ends[1]);
     }
     if (leader < 0) {
-        text_replace_formatted(error, "cannot start a process: %s", strerror(errno));
         close_if_open(&ends[0]);
     }
     close(ends[1]);
@@ -230,11 +249,13 @@ static bool start_leader(supervisor_t *supervisor, task_t *task, const char *pro
 static void await_leader(supervisor_t *supervisor) {
     while (supervisor_has_children(supervisor) && supervisor->leader) {
         if (deadline_wait_ms(supervisor->kill_time_ms) == 0) {
-            signal_all(SIGKILL);
+            kill_all(supervisor);
             supervisor->kill_time_ms = clock_steady_ms() + KILL_AGAIN_MS;
         }
-        serve(supervisor, supervisor->kill_time_ms);
+        serve(supervisor, MIN(supervisor->kill_time_ms, containment_next_look_ms(supervisor->containment)));
+        heed_memory(supervisor, containment_look(supervisor->containment));
     }
+    heed_memory(supervisor, containment_look_back(supervisor->containment));
     if (supervisor->start_pipe >= 0) {
         read_start_pipe(supervisor);
         close_if_open(&supervisor->start_pipe);
@@ -260,9 +281,13 @@ step_result_t supervisor_run(supervisor_t *supervisor, task_t *task, const char 
 
 void supervisor_kill_the_rest(supervisor_t *supervisor) {
     while (supervisor_has_children(supervisor)) {
-        signal_all(SIGKILL);
+        kill_all(supervisor);
         serve(supervisor, clock_steady_ms() + KILL_AGAIN_MS);
     }
+}
+
+usage_t supervisor_finish(supervisor_t *supervisor) {
+    return containment_end(supervisor->containment);
 }
 
 void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {

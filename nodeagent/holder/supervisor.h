@@ -15,6 +15,8 @@ step_result_t supervisor_run(supervisor_t *supervisor, task_t *task, const char 
 // Returns when no process is left.
 void supervisor_kill_the_rest(supervisor_t *supervisor);
 bool supervisor_has_children(supervisor_t *supervisor);
+// For after that: removes the step's cgroup, and returns what its processes have used.
+usage_t supervisor_finish(supervisor_t *supervisor);
 
 // Sends the outcome to each agent that connects before the deadline.
 void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms);

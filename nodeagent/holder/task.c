@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/host/program.h"
+#include "nodeagent/contain/containment.h"
 #include "nodeagent/holder/environment.h"
 #include "nodeagent/holder/job_files.h"
 #include "nodeagent/holder/owner.h"
@@ -31,7 +32,7 @@ static bool enter_job(const assignment_t *assignment, bool append, char **error)
         return false;
     }
     owner_set_limits(assignment);
-    return true;
+    return containment_enter(assignment, 0, 0, error);
 }
 
 // The rest of the line after "#!".

@@ -1,0 +1,55 @@
+#include "controller/state/bounds.h"
+
+#include "common/protocol/job_facts.h"
+#include "common/protocol/tres.h"
+
+// Memory that is not handed out, as under CR_Core, is in no share.
+static int64_t memory_limit_mb(const cluster_t *cluster, const job_request_t *request, const share_t *share) {
+    int64_t asked_mb = request->memory_mb ? request->memory_mb : request->memory_per_cpu_mb * arrlen(share->cpus);
+    bool is_limited = asked_mb || request->all_memory || request->memory_per_gpu_mb ||
+                      cluster->conf.settings.node.containment.limit_default_memory;
+    return is_limited ? MAX(share->memory_mb, asked_mb) : 0;
+}
+
+static const char *gpu_file(const node_spec_t *spec, int64_t index) {
+    EACH(resource, spec->resources) {
+        EACH(file, resource->files) {
+            if (text_equal(resource->name, GPU) && resource->indices[file - resource->files] == index) {
+                return *file;
+            }
+        }
+    }
+    return NULL;
+}
+
+// The files count only if every GPU has one.
+static void add_node_gpus(bounds_t *bounds, const node_spec_t *spec) {
+    EACH(resource, spec->resources) {
+        if (text_equal(resource->name, GPU)) {
+            bounds->node_gpus += resource->count;
+        }
+    }
+    for (int64_t index = 0; index < bounds->node_gpus; index++) {
+        const char *file = gpu_file(spec, index);
+        if (!file) {
+            texts_free(&bounds->gpu_files);
+            return;
+        }
+        arrput(bounds->gpu_files, text_copy(file));
+    }
+}
+
+bounds_t job_bounds(const cluster_t *cluster, const job_t *job, const node_entry_t *node) {
+    const hardware_t *hardware = &node->record.spec.hardware;
+    const share_t *share = job_find_share(job, node_name(node));
+    AUTO_ARRAY int64_t *gpus = share_devices(share, GPU);
+    holding_t whole = {.cpus = share->cpus, .gpus = gpus, .memory_mb = memory_limit_mb(cluster, &job->request, share)};
+    bounds_t bounds = {
+        .job = holding_copy(&whole),
+        .step = holding_copy(&whole),
+        .node_cpus = hardware->cpus,
+        .cpus_are_cores = hardware->cpus == hardware->sockets * hardware->cores_per_socket,
+    };
+    add_node_gpus(&bounds, &node->record.spec);
+    return bounds;
+}
