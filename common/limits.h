@@ -60,6 +60,12 @@ enum {
     MAX_INCLUDE_DEPTH = 16,
     MAX_CONF_MISTAKES = 20, // reported from one reading
 
+    // jitney web
+    MAX_WEB_CONNECTIONS = 256,
+    MAX_WEB_EVENT_STREAMS = 64,
+    MAX_WEB_FINISHED_JOBS = 10000, // that it remembers
+    MAX_WEB_SEARCH_WORDS = 16,
+
     // Commands
     MAX_COLUMN_WIDTH = MIB, // a wider column is given this width
 };

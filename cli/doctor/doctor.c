@@ -138,7 +138,7 @@ static bool survey(client_t *client, char *nodes, cluster_info_t *head, node_lis
     AUTO_RECORD(problem) problem = {0};
     if (!client_cluster_info(client, NULL, head, &problem) ||
         !client_node_list(client, &(node_query_t){.nodes = nodes, .fields = fields}, listing, &problem)) {
-        return fail(error, "%s", text_or(problem.detail, text_or(problem.hint, problem.message)));
+        return fail(error, "%s", problem_cause(&problem));
     }
     return check_listed(nodes, listing, error);
 }

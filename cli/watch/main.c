@@ -28,27 +28,9 @@ static bool set_since(void *target, const option_t *option, const char *value, c
            fail(error, "--since needs the number of an event, or 0, and not '%s'", value);
 }
 
-// One that begins no topic would be watched in silence for ever.
-static bool check_topic(const char *beginning, char **error) {
-    const enumeration_t *topics = topic_enumeration();
-    AUTO_FREE char *known = NULL;
-    for (size_t index = 0; index < topics->count; index++) {
-        if (text_starts_with(topics->names[index], beginning)) {
-            return true;
-        }
-        text_append(&known, " %s", topics->names[index]);
-    }
-    return fail(error, "no topic begins with '%s'; the topics are%s", beginning, known);
-}
-
 static bool add_topics(void *target, const option_t *option, const char *value, char **error) {
     option_add_texts(target, option, value, error);
-    EACH(beginning, ((watch_options_t *)target)->topics) {
-        if (!check_topic(*beginning, error)) {
-            return false;
-        }
-    }
-    return true;
+    return topics_check(((watch_options_t *)target)->topics, error);
 }
 
 #define AT(member) .offset = offsetof(watch_options_t, member)
@@ -90,7 +72,7 @@ static void follow(client_t *client, const watch_options_t *options) {
             return;
         }
     }
-    complain(PROGRAM, "%s", text_or(problem.detail, text_or(problem.hint, problem.message)));
+    complain(PROGRAM, "%s", problem_cause(&problem));
 }
 
 int main(int argc, char **argv) {

@@ -27,3 +27,24 @@ bool topic_is_wanted(char *const *beginnings, const char *topic) {
     }
     return arrlen(beginnings) == 0;
 }
+
+static bool check_topic(const char *beginning, char **error) {
+    const enumeration_t *topics = topic_enumeration();
+    AUTO_FREE char *known = NULL;
+    for (size_t index = 0; index < topics->count; index++) {
+        if (text_starts_with(topics->names[index], beginning)) {
+            return true;
+        }
+        text_append(&known, " %s", topics->names[index]);
+    }
+    return fail(error, "no topic begins with '%s'; the topics are%s", beginning, known);
+}
+
+bool topics_check(char *const *beginnings, char **error) {
+    EACH(beginning, beginnings) {
+        if (!check_topic(*beginning, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -31,6 +31,8 @@ const event_subject_t *subject_of_topic(const char *topic);
 
 // Whether it begins with one of `beginnings`, a growing array. If that is empty, every topic is wanted.
 bool topic_is_wanted(char *const *beginnings, const char *topic);
+// Fails if one of them begins no topic, as it would be followed in silence for ever.
+bool topics_check(char *const *beginnings, char **error);
 
 #define EVENT_HEADER_FIELDS(F)                                                                                      \
     F(TEXT, topic, "What happened")                                                                                 \

@@ -42,6 +42,7 @@ RECORD_TYPE(job_filter, JOB_FILTER_FIELDS);
 #define JOB_QUERY_FIELDS(F)                                                              \
     F(RECORD(job_filter), filter, "Which jobs")                                          \
     F(TEXTS, fields, "Paths in a row, such as job.request.name; the whole row if empty") \
+    F(BOOL, planned, "Only waiting jobs whose start is planned")                         \
     F(BOOL, must_exist, "Refuse with invalid_job if no job or array of filter.ids is in the queue")
 RECORD_TYPE(job_query, JOB_QUERY_FIELDS);
 

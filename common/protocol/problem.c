@@ -14,3 +14,7 @@ void problem_set(problem_t *problem, problem_code_t code, char *detail, char *hi
     problem->detail = detail;
     problem->hint = hint;
 }
+
+const char *problem_cause(const problem_t *problem) {
+    return text_or(problem->detail, text_or(problem->hint, problem->message));
+}

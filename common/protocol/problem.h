@@ -62,6 +62,8 @@ ENUMERATION(problem_code, PROBLEM_CODES);
 RECORD_TYPE(problem, PROBLEM_FIELDS);
 
 bool problem_is_set(const problem_t *problem);
+// The most telling of its texts, for where there is room for only one.
+const char *problem_cause(const problem_t *problem);
 
 // These fill in `problem` and yield false: `return refuse(problem, PROBLEM_DENIED);`.
 #define refuse(problem, code) (problem_set(problem, code, NULL, NULL), false)

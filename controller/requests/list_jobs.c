@@ -41,6 +41,11 @@ bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *re
     size_t page_bytes = 0;
     EACH(match, found.matches) {
         arrput(reply->rows, job_row_of(call->scheduler, match, with_paths));
+        if (request->planned && (arrlast(reply->rows).state != JOB_PENDING || !arrlast(reply->rows).start_time_ms)) {
+            job_row_t unwanted = arrpop(reply->rows);
+            job_row_release(&unwanted);
+            continue;
+        }
         page_bytes += bulk_of(&match->job->record);
         if (arrlen(reply->rows) == ROWS_PER_PAGE || page_bytes > PAGE_BYTES) {
             turn_page(call, reply, selection);
