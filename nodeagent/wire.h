@@ -2,6 +2,7 @@
 // Holders outlive an upgrade of the agent, so fields may be added here, but none may change its meaning.
 #pragma once
 
+#include "common/host/wire_stream.h"
 #include "common/protocol/agent.h"
 #include "nodeagent/contain/enclosure.h"
 
@@ -40,23 +41,3 @@ RECORD_TYPE(instruction, INSTRUCTION_FIELDS);
     F(RECORD(step_result), result, "Without its age") \
     F(INT, end_time_ms, "On this host's wall clock")
 RECORD_TYPE(outcome, OUTCOME_FIELDS);
-
-bytes_t wire_frame(const record_type_t *type, const void *record);
-
-// Blocks until the whole frame is written. False if the peer has gone.
-bool wire_send(int socket, const record_type_t *type, const void *record);
-
-// Gathers a stream's bytes into frames. A zeroed one is empty.
-typedef struct {
-    char *pending;
-} wire_reader_t;
-
-void wire_reader_clear(wire_reader_t *reader);
-void wire_reader_add(wire_reader_t *reader, const char *data, size_t size);
-
-// Adds what one read gives. False at the end of the stream.
-bool wire_reader_fill(wire_reader_t *reader, int socket);
-
-// Takes the next frame into `record`, which the caller clears. False if no whole frame has come or, with an error, if
-// the stream cannot be understood.
-bool wire_reader_take(wire_reader_t *reader, const record_type_t *type, void *record, char **error);

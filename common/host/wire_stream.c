@@ -1,4 +1,4 @@
-#include "nodeagent/wire.h"
+#include "common/host/wire_stream.h"
 
 #include <errno.h>
 #include <stdio.h>
