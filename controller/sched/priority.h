@@ -9,6 +9,9 @@ enum { LOWEST_PRIORITY = 1, NICE_LIMIT = 2147483645 };
 // First come, first served: each job's is one less than that of the job before, less its --nice. 0 when held.
 int64_t job_priority(const cluster_t *cluster, const job_t *job);
 
+// What the job's priority is made of, for a person.
+char *job_priority_sentence(const cluster_t *cluster, const job_t *job);
+
 // A place in the order.
 typedef struct {
     int64_t tier;

@@ -6,7 +6,7 @@
 #include "controller/state/review.h"
 
 static int compare_tickets(const ticket_t *a, const ticket_t *b) {
-    int order = rank_compare(&a->rank, &b->rank);
+    int order = rank_compare(&a->seniority, &b->seniority);
     return order ? order : COMPARE(a->job->record.id, b->job->record.id);
 }
 
@@ -22,6 +22,22 @@ ticket_t *line_head(line_t *line) {
     return RB_MIN(tickets, &line->tickets);
 }
 
+ticket_t *ticket_after(ticket_t *ticket) {
+    return RB_NEXT(tickets, NULL, ticket);
+}
+
+rank_t ticket_rank(const ticket_t *ticket) {
+    return ticket->seniority;
+}
+
+bool queue_catch_up(queue_t *queue, cluster_t *cluster) {
+    return false;
+}
+
+int64_t queue_next_alarm_ms(const queue_t *queue, const cluster_t *cluster) {
+    return 0;
+}
+
 line_t *queue_line_from(queue_t *queue, const rank_t *rank) {
     return rank ? RB_NFIND(lines, &queue->lines, &(line_t){.rank = *rank}) : RB_MIN(lines, &queue->lines);
 }
@@ -30,15 +46,36 @@ line_t *queue_line_after(line_t *line) {
     return RB_NEXT(lines, NULL, line);
 }
 
-static char *key_of(const demand_t *demand) {
-    AUTO(bytes_free) bytes_t packed = record_pack(demand_type(), demand);
+// All in which the jobs of one line agree.
+#define LIKENESS_FIELDS(F)                           \
+    F(RECORD(demand), demand, "What placement sees") \
+    F(INT, uid, "The job's")                         \
+    F(INT, gid, "The job's")                         \
+    F(TEXT, account, "The request's")                \
+    F(TEXT, qos, "The request's")                    \
+    F(INT, time_limit_minutes, "The request's")      \
+    F(INT, time_min_minutes, "The request's")
+RECORD_TYPE(likeness, LIKENESS_FIELDS);
+
+static char *key_of(const job_t *job, const demand_t *demand) {
+    const job_request_t *request = &job->request;
+    likeness_t likeness = {
+        .demand = *demand,
+        .uid = job->uid,
+        .gid = job->gid,
+        .account = request->account,
+        .qos = request->qos,
+        .time_limit_minutes = request->time_limit_minutes,
+        .time_min_minutes = request->time_min_minutes,
+    };
+    AUTO(bytes_free) bytes_t packed = record_pack(likeness_type(), &likeness);
     size_t size = 2 * packed.size + 1;
     return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
 }
 
 static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition) {
     demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
-    AUTO_FREE char *key = key_of(&demand);
+    AUTO_FREE char *key = key_of(job, &demand);
     line_t *line = shget(queue->by_demand, key);
     if (!line) {
         line = NEW(line_t);
@@ -60,7 +97,7 @@ static void refile(queue_t *queue, line_t *line) {
     queue->heads_changed = true;
     const ticket_t *head = line_head(line);
     if (head) {
-        line->rank = head->rank;
+        line->rank = ticket_rank(head);
         RB_INSERT(lines, &queue->lines, line);
         return;
     }
@@ -128,7 +165,7 @@ void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
             ticket_t *ticket = NEW(ticket_t);
             ticket->job = job;
             ticket->line = line_for(queue, cluster, record, *partition);
-            ticket->rank =
+            ticket->seniority =
                 (rank_t){rules->priority_tier, job_priority(cluster, record), job_family_id(record), job->first_task};
             add_ticket(queue, ticket);
         }

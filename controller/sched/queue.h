@@ -1,5 +1,6 @@
-// The jobs that lack only resources, in order. Jobs with the same demand stand in one line, of which only the head is
-// ever tried, so that a pass costs the number of different demands and not the number of jobs.
+// The jobs that lack only resources, in order. Jobs that are alike stand in one line, of which only the head is
+// ever tried, so that a pass costs the number of different requests and not the number of jobs. Their order within a
+// line never changes, so moving priorities cost the number of lines too.
 #pragma once
 
 #include "controller/sched/placement.h"
@@ -11,7 +12,7 @@ typedef struct line line_t;
 typedef struct ticket {
     job_entry_t *job;
     line_t *line;
-    rank_t rank;
+    rank_t seniority; // orders its line; ticket_rank compares it with other lines
     RB_ENTRY(ticket) link;
 } ticket_t;
 
@@ -53,6 +54,16 @@ void queue_clear(queue_t *queue);
 line_t *queue_line_from(queue_t *queue, const rank_t *rank);
 line_t *queue_line_after(line_t *line);
 ticket_t *line_head(line_t *line);
+
+// The next in its line, whose rank is always later; NULL after the last.
+ticket_t *ticket_after(ticket_t *ticket);
+// It holds until queue_catch_up next returns true.
+rank_t ticket_rank(const ticket_t *ticket);
+
+// Ranks the lines again if priorities or limits have moved, and says whether they have. No line or ticket is freed.
+bool queue_catch_up(queue_t *queue, cluster_t *cluster);
+// When time alone will next give it something to do; 0 for never.
+int64_t queue_next_alarm_ms(const queue_t *queue, const cluster_t *cluster);
 
 // Whether the line's demand would fit if the nodes that take work had no jobs.
 bool line_is_viable(line_t *line, const cluster_t *cluster);
