@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/socket.h>
@@ -19,8 +20,9 @@
 #include "common/limits.h"
 
 #define CLAIM "socket"
-#define SCRIPT "slurm_script" // scripts look for this in $0, to learn that they run as a job
 #define MEMORY "memory"
+#define SCRIPT_FOLDER "job"
+#define SCRIPT SCRIPT_FOLDER "/slurm_script" // scripts look for this name in $0, to learn that they run as a job
 #define RESULT "result"
 
 #define CLAIMS_LOCK_FILE "claims.lock"
@@ -97,6 +99,7 @@ static void recover_file(const char *name, step_id_t **steps) {
         arrput(*steps, step);
     } else if (!spool_is_claimed(&step)) {
         unlink(name);
+        spool_forget(&step);
     }
 }
 
@@ -153,7 +156,9 @@ char *spool_script_path(const assignment_t *assignment) {
 bool spool_write_script(const assignment_t *assignment, char **error) {
     const launch_t *launch = &assignment->launch;
     AUTO_FREE char *name = step_file(&assignment->step, SCRIPT);
-    int script = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
+    AUTO_FREE char *folder = step_file(&assignment->step, SCRIPT_FOLDER);
+    bool has_folder = mkdir(folder, 0) == 0 && chmod(folder, 0711) == 0; // whatever the umask
+    int script = has_folder ? open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500) : -1;
     bool written = script >= 0 && file_write_descriptor(script, launch->script.data, launch->script.size);
     if (written && geteuid() == 0 && launch->uid != 0) {
         written = fchown(script, launch->uid, launch->gid) == 0;
@@ -214,9 +219,9 @@ posted_memory_t *spool_read_posted_memory(const step_id_t *step) {
 
 void spool_forget(const step_id_t *step) {
     // The claim goes first: left without its result, it would read as a holder that died.
-    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT, MEMORY};
+    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT, SCRIPT_FOLDER, MEMORY};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         AUTO_FREE char *name = step_file(step, kinds[kind]);
-        unlink(name);
+        remove(name);
     }
 }

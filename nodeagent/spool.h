@@ -3,8 +3,8 @@
 //
 //     socket         The claim. It is made before anything runs and stays until the step is forgotten, so a step runs
 //                    at most once. It takes connections for as long as the step may have a process.
-//     slurm_script   The batch script.
 //     memory         What the step holds, while the job's limit is kept by sampling.
+//     job            A folder with the batch script, slurm_script.
 //     result         How the step ended.
 //
 // Nothing is synced: only a reboot can lose these files, and that changes the incarnation.

@@ -19,13 +19,13 @@ typedef struct {
 static const state_t states[] = {
     {{"DOWN", 3}, NODE_SET_DOWN},
     {{"DRAIN", 3}, NODE_DRAIN},
+    {{"FAIL", 3}, NODE_FAIL},
     {{"UNDRAIN", 3}, NODE_UNDRAIN},
     {{"RESUME", 3}, NODE_RESUME},
     {{"IDLE", 3}, NODE_SET_IDLE},
     {{"FUTURE", 3}, NODE_SET_FUTURE},
     NOT_BUILT("ALLOCATED", 3),
     NOT_BUILT("CANCEL_REBOOT", 3),
-    NOT_BUILT("FAIL", 3),
     NOT_BUILT("MIXED", 3),
     NOT_BUILT("NoResp", 3),
     NOT_BUILT("POWER_DOWN_ASAP", 7),
@@ -48,7 +48,7 @@ static bool set_state(node_update_t *update, const node_key_t *key, const assign
     const state_t *state = FIND_KEYWORD(states, assignment->value);
     if (!state) {
         reject_input(assignment);
-        return reject("Valid states are: DOWN DRAIN UNDRAIN RESUME IDLE FUTURE");
+        return reject("Valid states are: DOWN DRAIN FAIL UNDRAIN RESUME IDLE FUTURE");
     }
     update->change = state->change;
     return state->change != NODE_KEEP_STATE || reject_unsupported(assignment->word);
@@ -117,7 +117,7 @@ bool update_node(session_t *session, const assignment_t *assignments) {
             return false;
         }
     }
-    if ((update.change == NODE_SET_DOWN || update.change == NODE_DRAIN) && text_is_empty(update.values.reason)) {
+    if (node_change_needs_reason(update.change) && text_is_empty(update.values.reason)) {
         return reject("You must specify a reason when DOWNING or DRAINING a node. Request denied");
     }
     if (update.change == NODE_KEEP_STATE && arrlen(update.fields) == 0) {

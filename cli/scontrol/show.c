@@ -14,6 +14,11 @@ static bool show_reservations(session_t *session, const char *name) {
     return name ? report_missing(session, "Reservation", name) : report_none(session, "reservations");
 }
 
+// Scripts ask in order to learn whether the site has any.
+static bool show_nothing(session_t *session, const char *name) {
+    return true;
+}
+
 static const kind_t kinds[] = {
     {{"jobs", 1}, show_jobs, "jobid"},
     {{"nodes", 1}, show_nodes, "nodename"},
@@ -23,14 +28,14 @@ static const kind_t kinds[] = {
     {{"hostnames", 5}, show_host_names, NULL},
     {{"hostlist", 5}, show_host_list, NULL},
     {{"hostlistsorted", 9}, show_sorted_host_list, NULL},
+    {{"burstbuffer", 2}, show_nothing, NULL},
+    {{"federation", 3}, show_nothing, NULL},
     NOT_BUILT("aliases", 1),
     NOT_BUILT("assoc_mgr", 2),
     NOT_BUILT("bbstat", 2),
-    NOT_BUILT("burstbuffer", 2),
     NOT_BUILT("cache", 2),
     NOT_BUILT("daemons", 1),
     NOT_BUILT("dwstat", 2),
-    NOT_BUILT("federation", 3),
     NOT_BUILT("frontendname", 1),
     NOT_BUILT("licenses", 2),
     NOT_BUILT("slurmd", 2),
@@ -41,7 +46,7 @@ static const kind_t kinds[] = {
 char *show_kinds(void) {
     AUTO_ARRAY char **names = NULL;
     for (const kind_t *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
-        if (kind->show) {
+        if (kind->show && kind->show != show_nothing) {
             arrput(names, (char *)kind->keyword.name);
         }
     }

@@ -20,8 +20,9 @@ bool show_node_is_busy(const node_row_t *row) {
 }
 
 char *show_node_state(const node_row_t *row) {
+    const char *drain_flag = row->node.failing ? "+FAIL" : "+DRAIN";
     return text_format("%s%s%s%s", node_base_name(show_node_base(row)), row->completing ? "+COMPLETING" : "",
-                       row->node.drain ? "+DRAIN" : "", row->responding ? "" : "+NOT_RESPONDING");
+                       row->node.drain ? drain_flag : "", row->responding ? "" : "+NOT_RESPONDING");
 }
 
 static state_word_t state_word(const node_row_t *row) {
@@ -29,6 +30,10 @@ static state_word_t state_word(const node_row_t *row) {
         [NODE_UNKNOWN] = {"unknown", "unk"},       [NODE_DOWN] = {"down", "down"},  [NODE_IDLE] = {"idle", "idle"},
         [NODE_ALLOCATED] = {"allocated", "alloc"}, [NODE_MIXED] = {"mixed", "mix"}, [NODE_FUTURE] = {"future", "futr"},
     };
+    if (row->node.failing) {
+        bool full = show_node_base(row) == NODE_ALLOCATED || row->completing;
+        return full ? (state_word_t){"failing", "failg"} : (state_word_t){"fail", "fail"};
+    }
     if (row->node.drain) {
         return show_node_is_busy(row) ? (state_word_t){"draining", "drng"} : (state_word_t){"drained", "drain"};
     }

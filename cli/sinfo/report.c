@@ -7,8 +7,9 @@
 #include "common/notation/hostlist.h"
 
 // What filters, states and counts read.
-#define BASIC_NEEDS                                                                                          \
-    "node.spec.name node.spec.hardware.cpus node.down node.future node.drain node.agent.version responding " \
+#define BASIC_NEEDS                                                                                            \
+    "node.spec.name node.spec.hardware.cpus node.down node.future node.drain node.failing node.agent.version " \
+    "responding "                                                                                              \
     "completing allocated_cpus partitions"
 
 // The columns of names that have a width grow with the names.
@@ -35,7 +36,7 @@ bool node_report_prepare(node_report_t *report, int argc, char **argv, char **er
     if (!hostlist_expand(text_or(options->nodes, ""), &names, error)) {
         return fail(error, "Invalid node name %s: %s", options->nodes, *error);
     }
-    const char *states = text_or(options->states, options->reason_view ? "down,drain" : NULL);
+    const char *states = text_or(options->states, options->reason_view ? "down,drain,fail" : NULL);
     const char *sort = options->node_view ? "N" : "#P,-t";
     if (!state_filter_parse(&report->states, states, error) ||
         !table_build(&report->table, &sinfo_columns, &options->table, choose_format(options), sort, error)) {

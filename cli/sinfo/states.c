@@ -29,15 +29,19 @@ static bool is_mixed(const node_row_t *row) {
 }
 
 static bool takes_no_jobs(const node_row_t *row) {
-    return row->node.drain;
+    return row->node.drain && !row->node.failing;
+}
+
+static bool is_failing(const node_row_t *row) {
+    return row->node.failing;
 }
 
 static bool is_drained(const node_row_t *row) {
-    return row->node.drain && !show_node_is_busy(row);
+    return takes_no_jobs(row) && !show_node_is_busy(row);
 }
 
 static bool is_draining(const node_row_t *row) {
-    return row->node.drain && show_node_is_busy(row);
+    return takes_no_jobs(row) && show_node_is_busy(row);
 }
 
 static bool is_completing(const node_row_t *row) {
@@ -75,7 +79,7 @@ static const struct {
     {"no_respond", is_silent},
     {"cloud", never},
     {"error", never},
-    {"fail", never},
+    {"fail", is_failing},
     {"future", is_future},
     {"futr", is_future},
     {"maint", never},

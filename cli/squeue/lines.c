@@ -13,7 +13,8 @@ void queue_clear(queue_t *queue) {
 
 void queue_lines_add_needs(char ***paths) {
     column_add_needs(paths,
-                     "job.id job.array.job_id job.array.tasks job.array.count job.hold job.restarts state partition");
+                     "job.id job.array.job_id job.array.tasks job.array.count job.hold job.restarts state partition "
+                     "job.request.name");
 }
 
 int64_t queue_family_id(const job_row_t *row) {
@@ -55,6 +56,10 @@ static void fold_finish(fold_t *fold) {
     texts_free(&fold->reasons);
 }
 
+static bool may_fold(const job_row_t *range, const job_row_t *row) {
+    return text_equal(range->partition, row->partition) && text_equal(range->job.request.name, row->job.request.name);
+}
+
 // Tasks that were held, changed or requeued singly rejoin their array's waiting range, and leave `rows`.
 static void fold_waiting_tasks(const queue_t *queue, job_row_t ***rows) {
     struct {
@@ -66,7 +71,7 @@ static void fold_waiting_tasks(const queue_t *queue, job_row_t ***rows) {
         job_row_t *row = *candidate;
         int64_t array_id = row->state == JOB_PENDING ? row->job.array.job_id : 0;
         ptrdiff_t found = array_id ? hmgeti(folds, array_id) : -1;
-        if (found >= 0 && text_equal(folds[found].value.range->partition, row->partition)) {
+        if (found >= 0 && may_fold(folds[found].value.range, row)) {
             fold_add(&folds[found].value, row);
             continue;
         }

@@ -41,6 +41,7 @@ static void append(index_set_t *set, index_run_t run) {
 }
 
 static bool read_number(const char **text, int64_t *number) {
+    *text += strspn(*text, " ");
     size_t length = strspn(*text, "0123456789");
     *number = MIN(strtoll(*text, NULL, 10), INT32_MAX);
     *text += length;

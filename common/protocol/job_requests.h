@@ -86,6 +86,7 @@ RECORD_TYPE(job_action, JOB_ACTION_FIELDS);
     F(RECORD(job_request), values, "The new values. Priority 0 holds the job")                            \
     F(INT, time_limit_change_minutes, "Added to the time limit")                                          \
     F(INT, end_time_ms, "Sets a running job's time limit so that it runs out then")                       \
+    F(INT, cpu_count, "Reached with more or fewer tasks; for a job of one task, with CPUs for that")      \
     F(INT, array_throttle, "If `fields` names it")                                                        \
     F(TEXT, admin_comment, "If `fields` names it")
 RECORD_TYPE(job_update, JOB_UPDATE_FIELDS);

@@ -63,6 +63,7 @@ RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
     F(BOOL, down, "It has no jobs and takes none")                                        \
     F(BOOL, future, "It is down because it is not there yet, and listings leave it out")  \
     F(BOOL, drain, "It takes no new jobs")                                                \
+    F(BOOL, failing, "It is drained because it is expected to fail")                      \
     F(BOOL, unheard, "It is down because its agent fell silent")                          \
     F(BOOL, short_of_hardware, "It is drained because it has less than slurm.conf says")  \
     F(TEXT, reason, "Why it is down or drained")                                          \
@@ -100,14 +101,19 @@ RECORD_TYPE(node_listing, NODE_LISTING_FIELDS);
     E(NODE_SET_DOWN, "down")                                             \
     E(NODE_SET_FUTURE, "future")                                         \
     E(NODE_DRAIN, "drain")                                               \
+    E(NODE_FAIL, "fail") /* like drain, and shown apart */               \
     E(NODE_UNDRAIN, "undrain")                                           \
     E(NODE_RESUME, "resume") /* refused for a node that is in service */ \
     E(NODE_SET_IDLE, "idle") /* like resume, and never refused */
 ENUMERATION(node_change, NODE_CHANGES);
 
+static inline bool node_change_needs_reason(node_change_t change) {
+    return change == NODE_SET_DOWN || change == NODE_DRAIN || change == NODE_FAIL;
+}
+
 #define NODE_UPDATE_FIELDS(F)                                                                                 \
     F(TEXT, nodes, "A host list, or ALL")                                                                     \
-    F(ENUM(node_change), change, "Down and drain need a reason")                                              \
+    F(ENUM(node_change), change, "Down, drain and fail need a reason")                                        \
     F(TEXTS, fields, "Those of `values` to apply: reason, features, active_features, weight, comment, extra") \
     F(RECORD(node), values, "The new values")
 RECORD_TYPE(node_update, NODE_UPDATE_FIELDS);

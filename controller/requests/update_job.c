@@ -48,6 +48,24 @@ static void assign_fields(job_request_t *request, const job_update_t *update) {
     }
 }
 
+static bool change_cpu_count(job_request_t *request, const job_update_t *update, problem_t *problem) {
+    if (!sets(update, "cpu_count")) {
+        return true;
+    }
+    int64_t tasks = MAX(1, request->tasks ? request->tasks : request->min_nodes * MAX(1, request->tasks_per_node));
+    int64_t cpus_per_task = MAX(1, request->cpus_per_task);
+    if (tasks * cpus_per_task == update->cpu_count) {
+        return true;
+    }
+    if (!sets(update, "cpus_per_task") && (tasks == 1 || sets(update, "tasks"))) {
+        request->cpus_per_task = cpus_per_task = update->cpu_count / tasks;
+    } else if (!sets(update, "tasks")) {
+        request->tasks = tasks = update->cpu_count / cpus_per_task;
+    }
+    return tasks * cpus_per_task == update->cpu_count ||
+           refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "NumCPUs must be NumTasks times CPUsPerTask");
+}
+
 static bool change_time_limit(const call_t *call, job_t *job, const job_update_t *update, problem_t *problem) {
     int64_t *limit = &job->request.time_limit_minutes;
     if (update->end_time_ms && !job->start_time_ms) {
@@ -119,6 +137,7 @@ static bool change(const call_t *call, const job_t *before, job_t *job, const jo
         job->request.requeue = before->request.requeue;
     }
     return change_time_limit(call, job, update, problem) && admit_values(call, &job->request, problem) &&
+           change_cpu_count(&job->request, update, problem) &&
            (!waiting || !bears_on_placement || admit_to_partitions(call, job, problem)) &&
            check_privileges(call, before, job, problem) &&
            (!sets(update, "dependency") || dependencies_resolve(call->cluster, job, problem));
@@ -154,20 +173,21 @@ static void apply(call_t *call, job_entry_t *job, const void *update) {
 
 static bool check_request(const job_update_t *update, problem_t *problem) {
     EACH(name, update->fields) {
-        bool known = record_find_field(job_request_type(), *name, strlen(*name)) || is_listed(without_bearing, *name);
+        bool known = record_find_field(job_request_type(), *name, strlen(*name)) || is_listed(without_bearing, *name) ||
+                     text_equal(*name, "cpu_count");
         if (!known || is_listed(never_changeable, *name)) {
             return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "a job has no field %.40s that can be changed",
                                       *name);
         }
     }
     bool in_range =
+        update->cpu_count >= sets(update, "cpu_count") && update->cpu_count <= MAX_TASKS &&
         update->array_throttle >= 0 && update->array_throttle <= INT32_MAX && update->end_time_ms >= 0 &&
         update->end_time_ms <= MAX_TIME_MS && update->time_limit_change_minutes >= -MAX_TIME_LIMIT_MINUTES &&
         update->time_limit_change_minutes <= MAX_TIME_LIMIT_MINUTES &&
         update->values.time_limit_minutes <= MAX_TIME_LIMIT_MINUTES && update->values.time_limit_minutes >= UNLIMITED &&
         strlen(text_or(update->admin_comment, "")) <= MAX_NAME_BYTES;
-    return in_range ||
-           refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "a time, throttle or comment is out of range");
+    return in_range || refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "a time, count or comment is out of range");
 }
 
 bool handle_job_update(call_t *call, const job_update_t *request, job_outcome_t *reply) {

@@ -62,7 +62,8 @@ static void change_state(cluster_t *cluster, node_entry_t *node, node_change_t c
         record->down = record->unheard = record->future = false;
     }
     if (change != NODE_KEEP_STATE && change != NODE_SET_DOWN) {
-        record->drain = change == NODE_DRAIN;
+        record->drain = change == NODE_DRAIN || change == NODE_FAIL;
+        record->failing = change == NODE_FAIL;
         record->short_of_hardware = false;
     }
 }
@@ -70,7 +71,7 @@ static void change_state(cluster_t *cluster, node_entry_t *node, node_change_t c
 // As in Slurm, the nodes that can be changed are, even if the request is refused for another.
 bool handle_node_update(call_t *call, const node_update_t *request, nothing_t *reply) {
     const node_t *values = &request->values;
-    if ((request->change == NODE_SET_DOWN || request->change == NODE_DRAIN) && text_is_empty(values->reason)) {
+    if (node_change_needs_reason(request->change) && text_is_empty(values->reason)) {
         return refuse_with_detail(call->problem, PROBLEM_INVALID_NODE_STATE, "taking a node out needs a reason");
     }
     if (strlen(text_or(values->reason, "")) > MAX_NAME_BYTES || strlen(text_or(values->comment, "")) > MAX_NAME_BYTES ||

@@ -69,6 +69,7 @@ bool handle_partition_create(call_t *call, const partition_change_t *request, no
         return refuse_with_hint(call->problem, PROBLEM_INVALID_PARTITION, "there is already a partition %s", name);
     }
     AUTO_RECORD(partition) record = conf_new_partition(name);
+    record.min_nodes = 1; // as in Slurm, though a line in slurm.conf leaves it 0
     record.disable_root_jobs = call->cluster->conf.settings.disable_root_jobs;
     return apply_settings(call, &record, request);
 }

@@ -49,6 +49,9 @@ static char *lack_of_nodes(const line_t *line) {
 }
 
 char *job_reason(scheduler_t *scheduler, job_entry_t *job) {
+    if (job_is_under_way(&job->record) && job->record.hold != HOLD_NONE) {
+        return text_copy(job_own_obstacle(scheduler->cluster, job));
+    }
     if (job->phase != PHASE_WAITING) {
         return text_copy(text_or(job->record.end_reason, "None"));
     }

@@ -53,6 +53,7 @@ static void add_identity(char ***variables, const job_t *job, const settings_t *
     add_text(variables, "SLURM_JOB_PARTITION", job->partition);
     add_text(variables, "SLURM_JOB_ACCOUNT", job->request.account);
     add_text(variables, "SLURM_JOB_QOS", job->request.qos);
+    add_text(variables, "SLURM_JOB_DEPENDENCY", job->request.dependency);
     add_text(variables, "SLURM_SUBMIT_HOST", job->request.submit_host);
     add_unless_zero(variables, "SLURM_RESTART_COUNT", job->restarts);
 

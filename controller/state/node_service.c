@@ -24,6 +24,7 @@ static void give_reason_if_none(cluster_t *cluster, node_entry_t *node, const ch
 
 void node_tidy_reason(node_entry_t *node) {
     node_t *record = &node->record;
+    record->failing &= record->drain;
     if (!record->down && !record->drain) {
         text_set(&record->reason, NULL);
         text_set(&record->reason_user, NULL);

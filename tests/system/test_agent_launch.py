@@ -120,7 +120,8 @@ class Owners(AgentCase):
 
     def test_user_cannot_reach_a_holder_or_read_a_result(self):
         self.run_job(1, "true")
-        script = f"cd {self.spool}; for f in 2.0.-1.socket 1.0.-1.*; do [ ! -r $f -a ! -w $f ] || exit; done; ! ls"
+        files = "2.0.-1.socket 1.0.-1.* 1.0.-1.job/slurm_script"
+        script = f"cd {self.spool}; for f in {files}; do [ ! -r $f -a ! -w $f ] || exit; done; ! ls"
         self.run_job(2, script, **owner("games"))
 
     def test_login_environment_lies_under_the_submitters_variables(self):
