@@ -48,9 +48,9 @@ TEST(each_default_line_changes_only_what_it_names) {
     AUTO_TEXTS char **z = text_split("z", ",");
     AUTO_TEXTS char **x_and_y = text_split("x,y", ",");
     const node_spec_t expected[] = {
-        {"a", {1, 1, 1, 1, 1, 1, 0}, .weight = 1},
-        {"b", {4, 1, 4, 1, 1, 100, 7}, .reserved_memory_mb = 9, .weight = 5, .features = z},
-        {"c", {8, 1, 8, 1, 1, 100, 7}, .reserved_memory_mb = 9, .weight = 1, .features = x_and_y},
+        {"a", {1, 1, 1, 1, 1, 1, 0, 0}, .weight = 1},
+        {"b", {4, 1, 4, 1, 1, 100, 0, 7}, .reserved_memory_mb = 9, .weight = 5, .features = z},
+        {"c", {8, 1, 8, 1, 1, 100, 0, 7}, .reserved_memory_mb = 9, .weight = 1, .features = x_and_y},
     };
     ck_assert_int_eq(arrlen(conf.nodes), COUNT_OF(expected));
     for (size_t at = 0; at < COUNT_OF(expected); at++) {
