@@ -35,7 +35,7 @@ TEST(every_setting_can_be_set) {
     AUTO_TEXTS char **epilogs = text_split("/e", ",");
     AUTO_TEXTS char **withheld = text_split("MEMLOCK,STACK", ",");
     settings_t expected = {
-        .node = {"reef", 1, prologs, epilogs, 2, "/tp", "/te", "/h", 3, withheld},
+        .node = {"reef", 1, prologs, epilogs, 2, "/tp", "/te", "/h", 3, .withheld_limits = withheld},
         .first_job_id = 4,
         .max_array_size = 5,
         .max_job_count = 6144,
