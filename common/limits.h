@@ -42,6 +42,7 @@ enum {
     MAX_DEPENDENCIES = 20000,
     MAX_LISTED_AMOUNTS = 1000, // in a list of licenses or generic resources
     MAX_CONSTRAINT_TERMS = 32, // counts and alternatives in brackets
+    MAX_GPU_TYPES_PER_JOB = 3, // in --gpus
     MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60,
 
     // Nodes

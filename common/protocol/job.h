@@ -155,6 +155,7 @@ RECORD_TYPE(gres_share, GRES_SHARE_FIELDS);
 #define SHARE_FIELDS(F)                                                                         \
     F(TEXT, node, "Its name")                                                                   \
     F(INTS, cpus, "The node's CPUs that the job has, counted from 0")                           \
+    F(INT, threads, "How many of the node's CPUs make a core; 0 for one")                       \
     F(INT, memory_mb, "Held there")                                                             \
     F(RECORDS(gres_share), gres, "GPUs and other generic resources")                            \
     F(BOOL, sharing, "Under OverSubscribe, other jobs of its partition may have the same CPUs") \

@@ -123,14 +123,14 @@ static bool some_node_has(const cluster_t *cluster, const char *feature) {
 }
 
 static bool check_features(const cluster_t *cluster, const job_request_t *request, problem_t *problem) {
-    AUTO_TEXTS char **names = NULL;
+    AUTO_CONSTRAINT constraint = {0};
     AUTO_FREE char *error = NULL;
-    if (!constraint_names(request->features, &names, &error)) {
+    if (!constraint_parse(request->features, &constraint, &error)) {
         return refuse_with_detail(problem, PROBLEM_INVALID_FEATURE, "%s", error);
     }
-    EACH(name, names) {
-        if (!some_node_has(cluster, *name)) {
-            return refuse_with_hint(problem, PROBLEM_INVALID_FEATURE, "no node has the feature %s", *name);
+    EACH(token, constraint.tokens) {
+        if (token->feature && !some_node_has(cluster, token->feature)) {
+            return refuse_with_hint(problem, PROBLEM_INVALID_FEATURE, "no node has the feature %s", token->feature);
         }
     }
     return true;
@@ -187,6 +187,7 @@ static bool check_fit(cluster_t *cluster, const job_request_t *request, const pa
     partition_t unlimited = partition->story.current; // limits can be raised, so they make a job wait and no more
     unlimited.min_nodes = unlimited.max_nodes = 0;
     demand_t demand = demand_of(cluster, request, &unlimited);
+    demand.max_memory_mb = 0;
     AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
     return !partition->nodes || placement_exists(&demand, &candidates, (view_t){.room_on = room_when_empty}) ||
            explain_misfit(&demand, &candidates, problem);

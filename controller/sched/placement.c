@@ -1,157 +1,149 @@
 #include "controller/sched/placement.h"
 
-#include "common/limits.h"
-#include "common/notation/hostlist.h"
-#include "controller/sched/constraint.h"
+#include "controller/sched/choice.h"
 
-// A node and how many of the demand's tasks it could take.
+// One try at placing a demand.
 typedef struct {
-    node_entry_t *node;
-    int64_t capacity;
-    ptrdiff_t preference;
-} offer_t;
+    sizing_t sizing;
+    const candidates_t *candidates;
+    view_t view;
+    bool preferred_only;       // by --prefer
+    const term_t *alternative; // of the constraint, or NULL
+} search_t;
 
-static int compare_weights(const void *a, const void *b) {
-    const offer_t *first = a;
-    const offer_t *second = b;
-    int order = COMPARE(first->node->record.weight, second->node->record.weight);
-    return order ? order : COMPARE(first->preference, second->preference);
-}
-
-static int compare_capacities(const void *a, const void *b) {
-    int order = COMPARE(((const offer_t *)b)->capacity, ((const offer_t *)a)->capacity);
-    return order ? order : compare_weights(a, b);
-}
-
-static int compare_names(const void *a, const void *b) {
-    return hostlist_compare_names(node_name(((const offer_t *)a)->node), node_name(((const offer_t *)b)->node));
-}
-
-typedef struct {
-    node_entry_t *key;
-    bool value; // required, else excluded
-} wish_t;
-
-static bool note_wishes(cluster_t *cluster, const char *list, bool required, wish_t **wishes, ptrdiff_t *count) {
-    AUTO_ARRAY node_entry_t **nodes = NULL;
-    AUTO_FREE char *error = NULL;
-    bool all_known = node_table_find_list(&cluster->nodes, list, &nodes, &error);
-    EACH(node, nodes) {
-        hmput(*wishes, *node, required);
+static bool make_offer(const search_t *search, ptrdiff_t index, offer_t *offer) {
+    const candidates_t *candidates = search->candidates;
+    node_entry_t *node = candidates->nodes[index];
+    char *const *features = node->record.active_features;
+    if ((search->preferred_only && !constraint_is_met(&candidates->preference, features)) ||
+        (search->alternative && !term_is_met(&candidates->constraint, search->alternative, features))) {
+        return false;
     }
-    *count = arrlen(nodes);
-    return all_known;
+    room_t room = search->view.room_on(node, candidates->partition, search->view.context);
+    if (!fit_capacity(&(fit_t){&search->sizing, node, &room}, &offer->capacity)) {
+        return false;
+    }
+    offer->node = node;
+    offer->required = index < candidates->required_count;
+    offer->preference = search->sizing.may_join ? -room.seats : search->sizing.demand->least_loaded ? -room.cpus : 0;
+    return true;
 }
 
-candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const partition_entry_t *partition) {
-    wish_t *wishes = NULL;
-    ptrdiff_t required_count = 0;
-    ptrdiff_t excluded_count = 0;
-    bool all_known = note_wishes(cluster, demand->required_nodes, true, &wishes, &required_count);
-    note_wishes(cluster, demand->excluded_nodes, false, &wishes, &excluded_count);
+// Whether any of the first offers that cover the demand are as good as any that may follow.
+static bool takes_first_come(const search_t *search) {
+    const demand_t *demand = search->sizing.demand;
+    return !demand->least_loaded && !search->sizing.may_join && !demand->contiguous &&
+           !search->candidates->constraint.counted;
+}
 
-    candidates_t candidates = {.partition = &partition->story.current, .licenses = licenses_of(demand->licenses)};
-    AUTO_ARRAY offer_t *others = NULL;
-    EACH(node, partition->nodes) {
-        const wish_t *wish = wishes ? hmgetp_null(wishes, *node) : NULL;
-        if (!constraint_is_met(demand->features, (*node)->record.active_features)) {
+// What the offers so far come to.
+typedef struct {
+    part_t sum;
+    part_t best; // the greatest of each number
+} stock_t;
+
+static void take_stock(const sizing_t *sizing, stock_t *stock, const part_t *capacity) {
+    capacity_add(sizing, &stock->sum, capacity);
+    for (int which = 0; which < sizing->size; which++) {
+        stock->best.of[which] = MAX(stock->best.of[which], capacity->of[which] * sizing->demand->max_nodes);
+    }
+}
+
+// Returns how many of `*offers`, the first, are chosen. It looks no further if the first offers will do, nor at heavier
+// nodes if the lighter ones will.
+static ptrdiff_t gather_and_choose(const search_t *search, offer_t **offers) {
+    const sizing_t *sizing = &search->sizing;
+    const demand_t *demand = sizing->demand;
+    const candidates_t *candidates = search->candidates;
+    ptrdiff_t ideal_count = !takes_first_come(search) ? 0 : demand->spread ? demand->max_nodes : demand->min_nodes;
+    bool by_weight = !demand->spread && !demand->contiguous;
+    stock_t stock = {0};
+    ptrdiff_t tried_count = 0;
+    for (ptrdiff_t index = 0, left = arrlen(candidates->nodes);
+         left-- && arrlen(*offers) + left + 1 >= demand->min_nodes; index++) {
+        offer_t offer = {0};
+        if (make_offer(search, index, &offer)) {
+            if (ideal_count == 1 && capacity_covers(sizing, &offer.capacity) && !candidates->required_count) {
+                arrfree(*offers);
+                stock = (stock_t){0};
+            }
+            arrput(*offers, offer);
+            take_stock(sizing, &stock, &offer.capacity);
+        } else if (index < candidates->required_count) {
+            return 0;
+        }
+        if (arrlen(*offers) == tried_count || index + 1 < candidates->required_count ||
+            !capacity_covers(sizing, &stock.sum)) {
             continue;
         }
-        if (wish && wish->value) {
-            arrput(candidates.nodes, *node);
-        } else if (!wish && required_count < demand->max_nodes) {
-            arrput(others, ((offer_t){.node = *node, .preference = node - partition->nodes}));
+        if (arrlen(*offers) == ideal_count) {
+            return ideal_count;
+        }
+        bool due = !left || (by_weight &&
+                             candidates->nodes[index + 1]->record.weight != candidates->nodes[index]->record.weight);
+        if (due && capacity_covers(sizing, &stock.best)) {
+            tried_count = arrlen(*offers);
+            ptrdiff_t count = choose_offers(sizing, &candidates->constraint, *offers);
+            if (count) {
+                return count;
+            }
         }
     }
-    hmfree(wishes);
-    candidates.required_count = arrlen(candidates.nodes);
-    candidates.lacks_required = !all_known || candidates.required_count < required_count;
-    array_sort(others, compare_weights);
-    EACH(other, others) {
-        arrput(candidates.nodes, other->node);
+    return 0;
+}
+
+static ptrdiff_t try_alternatives(search_t *search, offer_t **offers) {
+    const term_t *alternatives = search->candidates->constraint.alternatives;
+    for (ptrdiff_t index = 0; index < MAX(1, arrlen(alternatives)); index++) {
+        search->alternative = alternatives ? &alternatives[index] : NULL;
+        arrfree(*offers);
+        ptrdiff_t count = gather_and_choose(search, offers);
+        if (count) {
+            return count;
+        }
     }
-    return candidates;
+    return 0;
 }
 
-void candidates_clear(candidates_t *candidates) {
-    arrfree(candidates->nodes);
-    amounts_free(&candidates->licenses);
-}
-
-static int64_t cpus_for(const demand_t *demand, const node_entry_t *node, int64_t tasks) {
-    int64_t cpus = MAX(demand->min_cpus_per_node, demand->overcommit ? 0 : tasks * demand->cpus_per_task);
-    return demand->exclusive ? node->ledger.shape.cpu_count : roundup(cpus, node->ledger.shape.core_size);
-}
-
-static int64_t memory_for(const demand_t *demand, const node_entry_t *node, int64_t cpus) {
-    int64_t by_cpu_mb = MIN(cpus * demand->memory_per_cpu_mb, node_memory_mb(node));
-    return demand->all_memory ? node_memory_mb(node) : MAX(demand->memory_mb, by_cpu_mb);
-}
-
-static int64_t capacity_of(const demand_t *demand, const node_entry_t *node, room_t room) {
-    int64_t cpus = room.cpus;
-    room.memory_mb = demand->shares_memory ? node_memory_mb(node) : MAX(room.memory_mb, 0);
-    if (demand->memory_per_cpu_mb) {
-        cpus = MIN(cpus, room.memory_mb / demand->memory_per_cpu_mb);
-        cpus -= demand->exclusive ? 0 : cpus % node->ledger.shape.core_size;
-    }
-    int64_t least_cpus = cpus_for(demand, node, 1);
-    if (cpus < demand->min_cpus_per_node || room.cpus < least_cpus ||
-        room.memory_mb < memory_for(demand, node, least_cpus) ||
-        node->record.spec.hardware.tmp_disk_mb < demand->tmp_disk_mb) {
+// The best try that succeeds: preferred nodes before others, and for each, idle CPUs before shared ones.
+static ptrdiff_t search_for_nodes(search_t *search, offer_t **offers) {
+    if (search->candidates->lacks_required || license_lacking(search->candidates, search->view)) {
         return 0;
     }
-    int64_t tasks = demand->overcommit ? MAX_TASKS : cpus / demand->cpus_per_task;
-    return demand->tasks_per_node ? MIN(tasks, demand->tasks_per_node) : tasks;
+    for (int preferring = search->candidates->preference.tokens != NULL; preferring >= 0; preferring--) {
+        for (int joining = 0; joining <= search->sizing.demand->sharing; joining++) {
+            search->preferred_only = preferring;
+            search->sizing.may_join = joining;
+            ptrdiff_t count = try_alternatives(search, offers);
+            if (count) {
+                return count;
+            }
+        }
+    }
+    return 0;
 }
 
-static int64_t capacity_of_first(const offer_t *offers, ptrdiff_t count) {
-    int64_t total = 0;
-    for (ptrdiff_t index = 0; index < count; index++) {
-        total += offers[index].capacity;
+portion_t *place(const demand_t *demand, const candidates_t *candidates, view_t view) {
+    search_t search = {.sizing = sizing_of(demand, candidates), .candidates = candidates, .view = view};
+    AUTO_ARRAY offer_t *offers = NULL;
+    ptrdiff_t count = search_for_nodes(&search, &offers);
+    if (!count) {
+        return NULL;
     }
-    return total;
-}
-
-// Moves the offers to take to the front, and returns how many they are; 0 if these offers are not enough.
-static ptrdiff_t choose(const demand_t *demand, offer_t *offers, ptrdiff_t required_count) {
-    ptrdiff_t offered = arrlen(offers);
-    ptrdiff_t most = MIN(offered, demand->max_nodes);
-    if (!offers || offered < demand->min_nodes) {
-        return 0;
-    }
-    qsort(offers + required_count, offered - required_count, sizeof *offers, compare_capacities);
-    ptrdiff_t count = demand->spread ? most : demand->min_nodes;
-    int64_t capacity = capacity_of_first(offers, count);
-    while (capacity < demand->tasks && count < most) {
-        capacity += offers[count++].capacity;
-    }
-    if (capacity < demand->tasks) {
-        return 0;
-    }
-    qsort(offers + required_count, offered - required_count, sizeof *offers, compare_weights);
-    if (capacity_of_first(offers, count) < demand->tasks) { // the preferred nodes will not do, so the roomiest must
-        qsort(offers + required_count, offered - required_count, sizeof *offers, compare_capacities);
-    }
-    return count;
-}
-
-static portion_t *share_out(const demand_t *demand, offer_t *offers, ptrdiff_t count) {
-    qsort(offers, count, sizeof *offers, compare_names);
-    int64_t spare_tasks = demand->tasks - count; // each node has one to begin with
+    divide_demand(&search.sizing, offers, count);
     portion_t *portions = NULL;
-    for (ptrdiff_t index = 0; index < count; index++) {
-        portion_t portion = {.node = offers[index].node, .tasks = MAX(1, demand->tasks_per_node)};
-        if (demand->tasks) {
-            int64_t wanted = demand->overcommit ? howmany(spare_tasks, count - index) : spare_tasks;
-            portion.tasks = 1 + MIN(wanted, offers[index].capacity - 1);
-            spare_tasks -= portion.tasks - 1;
-        }
-        portion.load = (load_t){.partition = demand->partition, .cpus = cpus_for(demand, portion.node, portion.tasks)};
-        portion.load.memory_mb = demand->shares_memory ? 0 : memory_for(demand, portion.node, portion.load.cpus);
-        arrput(portions, portion);
+    for (const offer_t *offer = offers; offer < offers + count; offer++) {
+        room_t room = view.room_on(offer->node, candidates->partition, view.context);
+        load_t load = fit_load(&(fit_t){&search.sizing, offer->node, &room}, &offer->capacity);
+        arrput(portions, ((portion_t){offer->node, offer->capacity.of[PART_TASKS], load}));
     }
     return portions;
+}
+
+bool placement_exists(const demand_t *demand, const candidates_t *candidates, view_t view) {
+    search_t search = {.sizing = sizing_of(demand, candidates), .candidates = candidates, .view = view};
+    AUTO_ARRAY offer_t *offers = NULL;
+    return search_for_nodes(&search, &offers);
 }
 
 const amount_t *license_lacking(const candidates_t *candidates, view_t view) {
@@ -163,56 +155,28 @@ const amount_t *license_lacking(const candidates_t *candidates, view_t view) {
     return NULL;
 }
 
-portion_t *place(const demand_t *demand, const candidates_t *candidates, view_t view) {
-    if (candidates->lacks_required || license_lacking(candidates, view)) {
-        return NULL;
-    }
-    ptrdiff_t ideal_count = demand->spread ? demand->max_nodes : demand->min_nodes;
-    ptrdiff_t candidate_count = arrlen(candidates->nodes);
-    AUTO_ARRAY offer_t *offers = NULL;
-    for (ptrdiff_t index = 0; index < candidate_count; index++) {
-        node_entry_t *node = candidates->nodes[index];
-        offer_t offer = {node, capacity_of(demand, node, view.room_on(node, candidates->partition, view.context)),
-                         index};
-        if (!offer.capacity && index < candidates->required_count) {
-            return NULL;
-        }
-        if (offer.capacity && ideal_count == 1 && offer.capacity >= demand->tasks && !candidates->required_count) {
-            return share_out(demand, &offer, 1);
-        }
-        if (offer.capacity) {
-            arrput(offers, offer);
-        }
-        // Look no further if the first offers will do, nor at heavier nodes if the lighter ones will.
-        bool last = index + 1 == candidate_count;
-        bool ideal =
-            offer.capacity && arrlen(offers) == ideal_count && capacity_of_first(offers, ideal_count) >= demand->tasks;
-        bool heavier_next = !last && !demand->spread && index >= candidates->required_count &&
-                            candidates->nodes[index + 1]->record.weight != node->record.weight;
-        ptrdiff_t count = last || ideal || heavier_next ? choose(demand, offers, candidates->required_count) : 0;
-        if (count) {
-            return share_out(demand, offers, count);
-        }
-    }
-    return NULL;
-}
-
-bool placement_exists(const demand_t *demand, const candidates_t *candidates, view_t view) {
-    AUTO_ARRAY portion_t *portions = place(demand, candidates, view);
-    return portions;
+int64_t node_capacity(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node,
+                      const room_t *room) {
+    sizing_t sizing = sizing_of(demand, candidates);
+    part_t capacity = {0};
+    bool fits = fit_capacity(&(fit_t){&sizing, node, room}, &capacity);
+    return fits && (demand->max_nodes > 1 || capacity_covers(&sizing, &capacity)) ? capacity.of[PART_TASKS] : 0;
 }
 
 lack_t node_lack(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node, const room_t *room) {
-    int64_t cpus = cpus_for(demand, node, MAX(1, howmany(demand->tasks, demand->max_nodes)));
-    int64_t memory_mb = memory_for(demand, node, cpus);
-    if (room->cpus < cpus) {
-        return (lack_t){LACKS_CPUS, .needed = cpus, .available = room->cpus};
+    if (!constraint_is_met(&candidates->constraint, node->record.active_features)) {
+        return (lack_t){.kind = LACKS_FEATURES, .name = demand->features};
     }
-    return room->memory_mb < memory_mb ? (lack_t){LACKS_MEMORY, .needed = memory_mb, .available = room->memory_mb}
-                                       : (lack_t){0};
+    sizing_t sizing = sizing_of(demand, candidates);
+    int64_t node_count = MAX(1, MIN(demand->max_nodes, MAX(demand->min_nodes, arrlen(candidates->nodes))));
+    part_t part = sizing.least;
+    for (int which = 0; which < sizing.size; which++) {
+        part.of[which] = MAX(part.of[which], roundup(howmany(sizing.total.of[which], node_count), part.of[which]));
+    }
+    return fit_lack(&(fit_t){&sizing, node, room}, &part);
 }
 
 bool node_suits(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node) {
-    int64_t capacity = capacity_of(demand, node, room_when_empty(node, candidates->partition, NULL));
-    return capacity > 0 && (demand->max_nodes > 1 || capacity >= demand->tasks);
+    room_t room = room_when_empty(node, candidates->partition, NULL);
+    return node_capacity(demand, candidates, node, &room);
 }

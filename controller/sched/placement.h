@@ -2,21 +2,7 @@
 // differ only in the view that they give it.
 #pragma once
 
-#include "controller/sched/demand.h"
-#include "controller/sched/room.h"
-
-// The nodes that a demand could ever have, and its texts ready for use, for as long as the cluster's layout stays the
-// same. A copy with fewer `nodes` serves too, if the required ones stay first; only the original is cleared.
-typedef struct {
-    const partition_t *partition;
-    node_entry_t **nodes; // the required ones first, then the others by weight
-    ptrdiff_t required_count;
-    bool lacks_required; // one of those is gone, excluded, or not in the partition
-    amount_t *licenses;
-} candidates_t;
-
-candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const partition_entry_t *partition);
-void candidates_clear(candidates_t *candidates);
+#include "controller/sched/fit.h"
 
 typedef struct {
     node_entry_t *node;
@@ -33,24 +19,10 @@ bool placement_exists(const demand_t *demand, const candidates_t *candidates, vi
 // The first license of which the view has too few, or NULL.
 const amount_t *license_lacking(const candidates_t *candidates, view_t view);
 
-typedef enum {
-    LACKS_NOTHING,
-    LACKS_FEATURES,
-    LACKS_HARDWARE, // `name` says what: sockets, cores per socket, threads per core, MB of scratch disk
-    LACKS_GRES,     // `name` and `type` say which
-    LACKS_CPUS,
-    LACKS_PARTITION_CPUS, // MaxCPUsPerNode
-    LACKS_SOCKETS,        // it has the CPUs, but not spread over its sockets as is needed
-    LACKS_MEMORY,         // in megabytes
-} lack_kind_t;
-
-typedef struct {
-    lack_kind_t kind;
-    const char *name; // these are borrowed, or NULL
-    const char *type;
-    int64_t needed;
-    int64_t available;
-} lack_t;
+// How many of the demand's tasks a node with this room could take, features aside; 0 if it could have no part in it.
+// The demand fits nowhere unless these add up to its tasks, though that alone is not enough.
+int64_t node_capacity(const demand_t *demand, const candidates_t *candidates, const node_entry_t *node,
+                      const room_t *room);
 
 // The first thing that keeps a node with this room from taking an even part of the demand: all of it, if it may have
 // only one node.

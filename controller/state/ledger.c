@@ -155,28 +155,33 @@ void ledger_release(ledger_t *ledger, int64_t job_id) {
     assert(!"the job holds nothing here");
 }
 
-// For each core, at its first CPU: whether a running job holds it that would not share it with the partition's.
-static bool *closed_cores(const ledger_t *ledger, const char *partition) {
-    bool *closed = memory_allocate(ledger->shape.cpu_count * sizeof *closed);
+typedef struct {
+    bool closed; // a running job holds it that would not share it with the partition's
+    bool has_sleeper;
+} core_marks_t;
+
+// Each core's are at its first CPU.
+static core_marks_t *mark_cores(const ledger_t *ledger, const char *partition) {
+    core_marks_t *marks = memory_allocate(ledger->shape.cpu_count * sizeof *marks);
     EACH(claim, ledger->claims) {
-        if (claim->suspended || (claim->load.sharing && text_equal(claim->partition, partition))) {
-            continue;
-        }
+        bool fellow = claim->load.sharing && text_equal(claim->partition, partition);
         EACH(cpu, claim->cpus) {
             if (*cpu < ledger->shape.cpu_count) {
-                closed[*cpu - *cpu % ledger->shape.core_size] = true;
+                core_marks_t *core = &marks[*cpu - *cpu % ledger->shape.core_size];
+                core->closed |= !claim->suspended && !fellow;
+                core->has_sleeper |= claim->suspended;
             }
         }
     }
-    return closed;
+    return marks;
 }
 
 seat_t *ledger_open_cores(const ledger_t *ledger, const char *partition, int64_t most_holders) {
-    AUTO_FREE bool *closed = most_holders > 1 ? closed_cores(ledger, partition) : NULL;
+    AUTO_FREE core_marks_t *marks = mark_cores(ledger, partition);
     seat_t *cores = NULL;
     for (int64_t cpu = 0; cpu < ledger->shape.cpu_count; cpu += ledger->shape.core_size) {
-        seat_t core = {cpu, core_holders(ledger, cpu)};
-        if (core.holders < most_holders && !(closed && closed[cpu])) {
+        seat_t core = {cpu, core_holders(ledger, cpu), marks[cpu].has_sleeper};
+        if (core.holders < most_holders && !marks[cpu].closed) {
             arrput(cores, core);
         }
     }

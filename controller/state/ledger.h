@@ -62,7 +62,8 @@ int64_t ledger_counted_sockets(const ledger_t *ledger);
 
 typedef struct {
     int64_t first_cpu;
-    int64_t holders; // that run
+    int64_t holders;  // that run
+    bool has_sleeper; // a suspended job holds it too
 } seat_t;
 
 // A growing array of the cores that have fewer than `most_holders`, all of them sharing jobs of the partition.

@@ -7,6 +7,7 @@
 typedef struct {
     node_t record;
     ledger_t ledger;
+    ptrdiff_t position;                  // in the cluster's order, as of the last change of layout
     struct partition_entry **partitions; // those that it is in
     bool unlisted; // slurm.conf has dropped it: it is in no partition, and goes when its jobs have
 

@@ -44,6 +44,7 @@ partition_entry_t *partition_add(cluster_t *cluster, partition_story_t *story) {
 static void partition_free(partition_entry_t *partition) {
     partition_story_clear(&partition->story);
     arrfree(partition->nodes);
+    arrfree(partition->nodes_by_weight);
     free(partition);
 }
 
@@ -141,17 +142,28 @@ bool partition_find_nodes(const cluster_t *cluster, const partition_t *record, n
     return all_known;
 }
 
+static int compare_weights(const void *a, const void *b) {
+    const node_entry_t *first = *(node_entry_t *const *)a;
+    const node_entry_t *second = *(node_entry_t *const *)b;
+    int order = COMPARE(first->record.weight, second->record.weight);
+    return order ? order : COMPARE(first->position, second->position);
+}
+
 void partitions_gather_nodes(cluster_t *cluster) {
     EACH(node, cluster->nodes.all) {
         arrfree((*node)->partitions);
+        (*node)->position = node - cluster->nodes.all;
     }
     EACH_PARTITION(partition, cluster) {
         AUTO_FREE char *about_nodes_since_gone = NULL;
         arrfree(partition->nodes);
+        arrfree(partition->nodes_by_weight);
         partition_find_nodes(cluster, &partition->story.current, &partition->nodes, &about_nodes_since_gone);
         EACH(node, partition->nodes) {
             arrput((*node)->partitions, partition);
+            arrput(partition->nodes_by_weight, *node);
         }
+        array_sort(partition->nodes_by_weight, compare_weights);
     }
 }
 
