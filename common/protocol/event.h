@@ -3,7 +3,7 @@
 
 #include "common/protocol/privacy.h"
 
-// A topic's first word names the body's record: job, node or partition.
+// A topic's first word names the body's record: job, step, node or partition.
 #define TOPICS(E)                                                                                        \
     E(TOPIC_JOB_SUBMITTED, "job.submitted")                                                              \
     E(TOPIC_JOB_STARTED, "job.started")                                                                  \
@@ -13,6 +13,9 @@
     E(TOPIC_JOB_REQUEUED, "job.requeued")                                                                \
     E(TOPIC_JOB_ENDED, "job.ended")                                                                      \
     E(TOPIC_JOB_RELEASED, "job.released") /* its last process has gone, later than its end or requeue */ \
+    E(TOPIC_STEP_STARTED, "step.started")                                                                \
+    E(TOPIC_STEP_UPDATED, "step.updated") /* it has been told to stop, or sent again */                  \
+    E(TOPIC_STEP_ENDED, "step.ended")                                                                    \
     E(TOPIC_NODE_UPDATED, "node.updated")                                                                \
     E(TOPIC_NODE_DELETED, "node.deleted")                                                                \
     E(TOPIC_PARTITION_UPDATED, "partition.updated")                                                      \

@@ -4,6 +4,7 @@
 
 #include "common/notation/amount.h"
 #include "common/notation/duration.h"
+#include "common/protocol/containment.h"
 #include "common/record/record.h"
 
 // COMPLETING is only shown: a job that has ended or been requeued shows it while it still holds a node.
@@ -163,14 +164,22 @@ RECORD_TYPE(gres_share, GRES_SHARE_FIELDS);
     F(BOOL, released, "It has been given back")
 RECORD_TYPE(share, SHARE_FIELDS);
 
-// The batch script is a step, and so are the site's Prolog and Epilog on each node.
-enum { STEP_BATCH = -1, STEP_PROLOG = -2, STEP_EPILOG = -3 };
+// A job's own steps are its batch script, and the site's Prolog and Epilog on each node. srun's are in step.h.
+enum { STEP_BATCH = -1, STEP_PROLOG = -2, STEP_EPILOG = -3, STEP_INTERACTIVE = -4 };
 
-#define STEP_FIELDS(F)                                      \
+#define OWN_STEP_FIELDS(F)                                  \
     F(INT, number, "-1 batch script, -2 prolog, -3 epilog") \
     F(TEXT, node, "Where it runs")                          \
     F(TEXT, incarnation, "The node's, when the step was sent there")
-RECORD_TYPE(step, STEP_FIELDS);
+RECORD_TYPE(own_step, OWN_STEP_FIELDS);
+
+// The srun or salloc that a job or step lives for. When that process has gone, what it held is given back.
+#define LEASE_FIELDS(F)                                          \
+    F(BOOL, held, "There is such a process")                     \
+    F(TEXT, host, "As in a message's sender")                    \
+    F(INT, pid, "As that host's broker sees it; 0 if it cannot") \
+    F(INT, start_ticks, "When the process started, since that host's boot")
+RECORD_TYPE(lease, LEASE_FIELDS);
 
 #define STOP_CAUSES(E)                                                        \
     E(STOP_NONE, "none")                                                      \
@@ -205,7 +214,14 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(TEXT, partition, "The one in which this attempt runs")                                  \
     F(RECORDS(share), shares, "This attempt's allocation. The script runs on the first node") \
     F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                       \
-    F(RECORDS(step), steps, "Those that have been sent to a node and have not ended")         \
+    F(RECORDS(own_step), steps, "Its own that have been sent to a node and have not ended")   \
+    F(BOOL, interactive, "srun or salloc asked for it, so it has no script")                  \
+    F(RECORD(lease), lease, "That command, unless it was salloc --no-shell")                  \
+    F(INT, script_time_ms, "When this attempt's script was sent to its node")                 \
+    F(RECORD(usage), script_usage, "What the script used, without its srun steps")            \
+    F(INT, step_count, "How many numbered steps this attempt has had")                        \
+    F(INT, derived_exit_code, "Of the one that ended worst")                                  \
+    F(INT, derived_exit_signal, "Likewise")                                                   \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
     F(INT, stop_time_ms, "When it first was; its clock stops there")                          \
     F(BOOL, cancel_requested, "A user cancelled it")                                          \

@@ -54,7 +54,7 @@ share_t *job_find_share(const job_t *job, const char *node) {
     return NULL;
 }
 
-step_t *job_find_step(const job_t *job, int64_t number, const char *node) {
+own_step_t *job_find_step(const job_t *job, int64_t number, const char *node) {
     EACH(step, job->steps) {
         if (step->number == number && (!node || text_equal(step->node, node))) {
             return step;

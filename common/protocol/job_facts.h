@@ -28,7 +28,7 @@ char *job_name_for_commands(const job_t *job);
 
 // These return NULL if there is none. A NULL `node` is any node.
 share_t *job_find_share(const job_t *job, const char *node);
-step_t *job_find_step(const job_t *job, int64_t number, const char *node);
+own_step_t *job_find_step(const job_t *job, int64_t number, const char *node);
 
 int64_t job_run_time_ms(const job_t *job, int64_t now_ms);
 // When a started job's time limit runs out if it is not suspended again; 0 if it has none.

@@ -84,6 +84,12 @@ static void save_job(void *journal, topic_t topic, const job_t *job) {
     }
 }
 
+static void save_step(void *journal, topic_t topic, const step_t *step) {
+    bytes_t packed = record_pack(step_type(), step);
+    changes_save_step(changes_of(journal), step, packed);
+    announce(journal, topic, step->uid, packed);
+}
+
 static void save_node(void *journal, topic_t topic, const node_t *node) {
     if (topic == TOPIC_NODE_DELETED) {
         changes_delete_node(changes_of(journal), node->spec.name);
@@ -172,6 +178,7 @@ world_t journal_world(journal_t *journal) {
         .pid = getpid(),
         .owner_uid = geteuid(),
         .save_job = save_job,
+        .save_step = save_step,
         .save_node = save_node,
         .save_partition = save_partition,
         .save_attempt = save_attempt,

@@ -92,7 +92,7 @@ static bool is_listed(const step_id_t *steps, step_id_t wanted) {
 }
 
 // Orders about a running step may have been lost.
-static void repeat_orders(cluster_t *cluster, const job_t *job, const step_t *step) {
+static void repeat_orders(cluster_t *cluster, const job_t *job, const own_step_t *step) {
     if (step->number != STEP_BATCH) {
         return;
     }
@@ -128,7 +128,7 @@ static void reconcile(cluster_t *cluster, node_entry_t *node, const registration
     AUTO_ARRAY step_id_t *wanted = wanted_steps(cluster, node);
     take_results(cluster, node, registration->ended);
     EACH(id, wanted) {
-        step_t *step = find_wanted_step(cluster, node, *id, &job);
+        own_step_t *step = find_wanted_step(cluster, node, *id, &job);
         if (!step) {
             continue;
         }

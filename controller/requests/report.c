@@ -4,7 +4,7 @@
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
 
-step_t *find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id, job_entry_t **job) {
+own_step_t *find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id, job_entry_t **job) {
     *job = job_table_find(&cluster->jobs, id.job_id);
     return *job && (*job)->record.restarts == id.attempt ? job_find_step(&(*job)->record, id.number, node_name(node))
                                                          : NULL;
@@ -23,7 +23,7 @@ void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *r
     AUTO_ARRAY step_id_t *taken = NULL;
     EACH(result, results) {
         job_entry_t *job = NULL;
-        step_t *step = find_wanted_step(cluster, node, result->step, &job);
+        own_step_t *step = find_wanted_step(cluster, node, result->step, &job);
         if (step) {
             job_step_ended(cluster, job, step, result);
         } else {

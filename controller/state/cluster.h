@@ -27,10 +27,11 @@ typedef struct {
 } cluster_t;
 
 // What a store holds, from which a cluster is built.
-#define SNAPSHOT_FIELDS(F)                             \
-    F(RECORDS(job), jobs, "Those in the queue, by id") \
-    F(RECORDS(node), nodes, "All")                     \
-    F(RECORDS(partition_story), partitions, "All")     \
+#define SNAPSHOT_FIELDS(F)                               \
+    F(RECORDS(job), jobs, "Those in the queue, by id")   \
+    F(RECORDS(step), steps, "Those that have not ended") \
+    F(RECORDS(node), nodes, "All")                       \
+    F(RECORDS(partition_story), partitions, "All")       \
     F(INT, last_job_id, "The greatest ever given out")
 RECORD_TYPE(snapshot, SNAPSHOT_FIELDS);
 

@@ -104,7 +104,7 @@ static void add_for_script(char ***variables, const job_t *job) {
     add_unless_zero(variables, "SLURM_JOB_END_TIME", job_limit_time_ms(job, job->start_time_ms) / MS_PER_S);
 }
 
-static void add_for_site_program(char ***variables, const job_t *job, const step_t *step) {
+static void add_for_site_program(char ***variables, const job_t *job, const own_step_t *step) {
     add_text(variables, "SLURM_SCRIPT_CONTEXT", step->number == STEP_PROLOG ? "prolog_slurmd" : "epilog_slurmd");
     add_number(variables, "SLURM_UID", job->uid);
     add_text(variables, "SLURM_JOB_GROUP", job->group);
@@ -122,7 +122,7 @@ static void add_for_site_program(char ***variables, const job_t *job, const step
     }
 }
 
-char **job_variables(const job_t *job, const step_t *step, const settings_t *settings) {
+char **job_variables(const job_t *job, const own_step_t *step, const settings_t *settings) {
     char **variables = NULL;
     add_identity(&variables, job, settings);
     add_allocation(&variables, job);

@@ -90,15 +90,16 @@ static void release_share(cluster_t *cluster, const job_t *job, share_t *share) 
 }
 
 static void launch_step(cluster_t *cluster, job_t *job, int64_t number, const char *node) {
-    step_t step = {
+    own_step_t step = {
         .number = number, .node = text_copy(node), .incarnation = text_copy(node_of(cluster, node)->incarnation)};
     arrput(job->steps, step);
+    job->script_time_ms = number == STEP_BATCH ? cluster->now_ms : job->script_time_ms;
     order_launch(cluster, job, &step);
 }
 
-static void remove_step(job_t *job, step_t *step) {
+static void remove_step(job_t *job, own_step_t *step) {
     ptrdiff_t index = step - job->steps;
-    step_clear(step);
+    own_step_clear(step);
     arrdel(job->steps, index);
 }
 
@@ -269,10 +270,11 @@ static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result
     text_set(&record->failure, result->failure);
     record->exit_code = record->failure && !result->exit_code ? EXIT_FAILURE : result->exit_code;
     record->exit_signal = result->exit_signal;
+    record->script_usage = result->usage;
     conclude(cluster, job, cluster->now_ms - MIN(MAX(result->age_ms, 0), cluster->now_ms));
 }
 
-void job_step_ended(cluster_t *cluster, job_entry_t *job, step_t *step, const step_result_t *result) {
+void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, const step_result_t *result) {
     job_t *record = &job->record;
     node_entry_t *node = node_of(cluster, step->node);
     int64_t number = step->number;
@@ -304,7 +306,7 @@ void job_step_ended(cluster_t *cluster, job_entry_t *job, step_t *step, const st
     }
 }
 
-void job_step_missed(cluster_t *cluster, job_entry_t *job, step_t *step) {
+void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step) {
     job_t *record = &job->record;
     if (step->number == STEP_BATCH && record->stopped_by != STOP_NONE) {
         remove_step(record, step);

@@ -37,10 +37,10 @@ void job_suspend(cluster_t *cluster, job_entry_t *job);
 void job_resume(cluster_t *cluster, job_entry_t *job);
 
 // `step` is one of the job's own.
-void job_step_ended(cluster_t *cluster, job_entry_t *job, step_t *step, const step_result_t *result);
+void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, const step_result_t *result);
 
 // The node never got the order to launch `step`.
-void job_step_missed(cluster_t *cluster, job_entry_t *job, step_t *step);
+void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step);
 
 // Gives up all that the job has on the node.
 void job_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node);

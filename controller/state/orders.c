@@ -18,7 +18,7 @@ void order_send(cluster_t *cluster, node_entry_t *node, order_t order) {
     send_numbered(cluster, node, &order, 0);
 }
 
-step_id_t step_id_of(const job_t *job, const step_t *step) {
+step_id_t step_id_of(const job_t *job, const own_step_t *step) {
     return (step_id_t){.job_id = job->id, .attempt = job->restarts, .number = step->number};
 }
 
@@ -26,19 +26,19 @@ bool step_ids_equal(step_id_t a, step_id_t b) {
     return a.job_id == b.job_id && a.attempt == b.attempt && a.number == b.number;
 }
 
-void order_step(cluster_t *cluster, const job_t *job, const step_t *step, order_t order) {
+void order_step(cluster_t *cluster, const job_t *job, const own_step_t *step, order_t order) {
     order.step = step_id_of(job, step);
     order_send(cluster, node_table_find(&cluster->nodes, step->node), order);
 }
 
 void order_batch_step(cluster_t *cluster, const job_t *job, order_t order) {
-    const step_t *step = job_find_step(job, STEP_BATCH, NULL);
+    const own_step_t *step = job_find_step(job, STEP_BATCH, NULL);
     if (step) {
         order_step(cluster, job, step, order);
     }
 }
 
-void order_launch(cluster_t *cluster, const job_t *job, const step_t *step) {
+void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step) {
     const settings_t *settings = &cluster->conf.settings;
     AUTO_RECORD(launch)
     launch = {

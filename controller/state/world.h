@@ -6,6 +6,7 @@
 #include "common/protocol/agent.h"
 #include "common/protocol/event.h"
 #include "common/protocol/problem.h"
+#include "common/protocol/step.h"
 
 // A partition as it is stored: with the line that it came from, so that an edit of that line can be noticed.
 #define PARTITION_STORY_FIELDS(F)                                                          \
@@ -35,6 +36,7 @@ typedef struct {
 
     // Store, and announce under the topic.
     void (*save_job)(void *context, topic_t topic, const job_t *job);
+    void (*save_step)(void *context, topic_t topic, const step_t *step);
     void (*save_node)(void *context, topic_t topic, const node_t *node);
     void (*save_partition)(void *context, topic_t topic, const partition_story_t *story);
 

@@ -39,6 +39,11 @@ void changes_retire_job(changes_t *changes, int64_t job_id) {
     add(changes, "UPDATE jobs SET queued = 0 WHERE id = ?1", (parameters_t){.numbers = {job_id}});
 }
 
+void changes_save_step(changes_t *changes, const step_t *step, bytes_t packed) {
+    add(changes, "INSERT OR REPLACE INTO steps VALUES (?1, ?2, ?3, ?4, ?5)",
+        (parameters_t){{step->job_id, step->attempt, step->number, step->state == JOB_RUNNING}, {copy_of(packed)}});
+}
+
 // Takes `data`, and returns its digest.
 static bytes_t save_content(changes_t *changes, bytes_t data) {
     unsigned char digest[crypto_generichash_BYTES];

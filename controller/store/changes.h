@@ -14,6 +14,8 @@ void changes_clear(changes_t *changes);
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed);
 void changes_save_attempt(changes_t *changes, const job_t *job);
 void changes_retire_job(changes_t *changes, int64_t job_id);
+// Likewise.
+void changes_save_step(changes_t *changes, const step_t *step, bytes_t packed);
 
 void changes_save_contents(changes_t *changes, int64_t family_id, bytes_t script, const job_context_t *context);
 void changes_drop_contents(changes_t *changes, int64_t family_id);

@@ -41,6 +41,8 @@ bool store_recover(store_t *store, recovery_t *recovery, char **error) {
     snapshot_t *snapshot = &recovery->snapshot;
     const record_type_t *type = snapshot_type();
     return read_list(store, "SELECT record FROM jobs WHERE queued ORDER BY id", NULL, type, snapshot, "jobs", error) &&
+           read_list(store, "SELECT record FROM steps WHERE running ORDER BY job_id, number", NULL, type, snapshot,
+                     "steps", error) &&
            read_list(store, "SELECT record FROM nodes ORDER BY rowid", NULL, type, snapshot, "nodes", error) &&
            read_list(store, "SELECT record FROM partitions ORDER BY rowid", NULL, type, snapshot, "partitions",
                      error) &&

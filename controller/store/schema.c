@@ -19,6 +19,10 @@ static const char *const migrations[] = {
     "CREATE INDEX jobs_by_array ON jobs (array_id) WHERE array_id != 0;"
     "CREATE TABLE attempts (job_id INTEGER, attempt INTEGER, record BLOB NOT NULL, PRIMARY KEY (job_id, attempt));"
 
+    "CREATE TABLE steps (job_id INTEGER, attempt INTEGER, number INTEGER, running INTEGER NOT NULL,"
+    "                    record BLOB NOT NULL, PRIMARY KEY (job_id, attempt, number));"
+    "CREATE INDEX steps_running ON steps (job_id, number) WHERE running;"
+
     // Scripts and contexts, each stored once under its BLAKE2b digest, for as long as a job in the queue has it.
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL);"
     "CREATE TABLE families (id INTEGER PRIMARY KEY, script INTEGER NOT NULL, context INTEGER NOT NULL);"
