@@ -1,6 +1,10 @@
 // jitney-broker: learns who is speaking, stamps that on each message, and routes it.
+#include <errno.h>
 #include <signal.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "broker/broker.h"
 #include "common/command/options.h"
@@ -10,6 +14,7 @@
 #include "common/host/pid_file.h"
 #include "common/host/program.h"
 #include "common/version.h"
+#include "broker/doorman.h"
 
 static const option_t options[] = {
     {.name = "dir", .argument = "DIR", .help = "the cluster's folder on this host", .apply = option_set_text},
@@ -21,6 +26,20 @@ static const command_line_t command_line = {
     .options = options,
     .option_count = COUNT_OF(options),
 };
+
+// ZeroMQ calls this, on its own threads: see doorman.h. It takes ECONNABORTED for a peer that has changed its mind.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
+int accept4(int listener, __SOCKADDR_ARG address, socklen_t *address_size, int flags) {
+    int connection = (int)syscall(SYS_accept4, listener, address, address_size, flags);
+    if (connection >= 0 && doorman_admits(connection)) {
+        return connection;
+    }
+    if (connection >= 0) {
+        close(connection);
+    }
+    errno = connection >= 0 || errno == EMFILE ? ECONNABORTED : errno;
+    return -1;
+}
 
 static const int stop_signals[] = {SIGTERM, SIGINT};
 

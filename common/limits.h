@@ -24,6 +24,13 @@ enum {
     MAX_EVENTS_DROPPED_AT_ONCE = 20000,
     MAX_COUNTED_USERS = 1000, // in the statistics of requests
 
+    // What one user may ask for, unless an administrator
+    MAX_USER_REQUESTS_PER_S = 5000,         // requests a second; commands slow down by themselves
+    MAX_USER_BYTES_PER_S = 64 * MIB,        // the size of a second's requests
+    MAX_USER_ANSWER_BYTES = 256 * MIB,      // answers and pages that the controller keeps for resending
+    MAX_USER_CONNECTIONS = 16384,           // to one broker, or half of its descriptors if that is fewer
+    FULL_QUEUE_USER_PERCENT = 1,            // of MaxJobCount, which each user may have though the queue is full
+
     // What a broker holds for one connection that does not read
     MAX_CLIENT_BACKLOG_BYTES = 8 * MIB,
     MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // less than the next, so that users cannot crowd out agents

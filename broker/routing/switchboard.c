@@ -28,6 +28,7 @@ void router_destroy(router_t **router) {
     shfree(closing->agent_nodes);
     shfree(closing->members);
     shfree(closing->keys);
+    allowances_clear(&closing->allowances);
     problem_clear(&closing->head_trouble);
     free(closing->controller);
     free(closing);
@@ -93,9 +94,26 @@ void switchboard_answer(router_t *router, const arrival_t *arrival, const proble
     send_to(router, arrival->from, &answer, EMPTY_BODY, MAX_CLIENT_BACKLOG_BYTES);
 }
 
+static bool check_pace(router_t *router, const arrival_t *request, const sender_t *sender, problem_t *problem) {
+    const int64_t second_us = 1000000;
+    int64_t now_us = request->now.steady_ms * 1000;
+    if (allowance_is_spent(&router->allowances, sender, now_us)) {
+        return refuse_with_detail(problem, PROBLEM_UNREACHABLE,
+                                  "one user may send %d requests or %d MiB a second, and you have sent more",
+                                  MAX_USER_REQUESTS_PER_S, MAX_USER_BYTES_PER_S / MIB);
+    }
+    int64_t bytes = (int64_t)(request->envelope_bytes + request->body.size);
+    int64_t cost_us = MAX(second_us / MAX_USER_REQUESTS_PER_S, bytes * second_us / MAX_USER_BYTES_PER_S);
+    allowance_charge(&router->allowances, sender, cost_us, now_us);
+    return true;
+}
+
 bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const sender_t *sender, int64_t deadline_ms,
                                char **route, problem_t *problem) {
     const envelope_t *sent = &arrival->envelope;
+    if (sent->kind == MESSAGE_REQUEST && !check_pace(router, arrival, sender, problem)) {
+        return false;
+    }
     envelope_t stamped = {
         .kind = sent->kind,
         .verb = sent->verb,

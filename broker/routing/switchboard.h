@@ -2,6 +2,7 @@
 #pragma once
 
 #include "broker/routing/router.h"
+#include "common/bus/allowance.h"
 
 // The steps of a route. A member is named and its connection is not, since routes pass through other hosts' agents.
 #define HOP_LOCAL "local:"
@@ -32,6 +33,7 @@ struct router {
     int64_t message_timeout_s;
     text_entry_t *agent_connections; // by node
     text_entry_t *agent_nodes;       // by connection
+    allowances_t allowances;
 
     // On the head
     char *controller; // its connection, or NULL

@@ -1,13 +1,14 @@
 #include "controller/daemon/desk.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "common/limits.h"
+#include "common/host/clock.h"
 
 enum {
     KEPT_PAST_DEADLINE_MS = 60000, // against a clock that is set back
     PAGES_KEPT_MS = 30000,         // after the last was asked for
+    FILING_BYTES = 512, // roughly what an answer costs beside its pages and texts
 };
 
 typedef struct {
@@ -21,12 +22,15 @@ struct filed_answer {
     filed_t value;
 };
 
+struct parked_share {
+    char *key;
+    int64_t value;
+};
+
 // One user's key never finds another's answer. NULL for a request without a key.
 static char *key_of(const envelope_t *envelope) {
-    const sender_t *sender = &envelope->sender;
-    return text_is_empty(envelope->key)
-               ? NULL
-               : text_format("%" PRId64 "@%s/%s", sender->uid, text_or(sender->host, ""), envelope->key);
+    AUTO_FREE char *party = sender_party(&envelope->sender);
+    return text_is_empty(envelope->key) ? NULL : text_format("%s/%s", party, envelope->key);
 }
 
 static filed_t *find(desk_t *desk, const char *key) {
@@ -34,25 +38,36 @@ static filed_t *find(desk_t *desk, const char *key) {
     return found ? &found->value : NULL;
 }
 
-static size_t size_of(const answer_t *answer) {
-    size_t bytes = 0;
+static int64_t size_of(const answer_t *answer) {
+    size_t bytes = FILING_BYTES + strlen(text_or(answer->problem.detail, "")) + strlen(text_or(answer->problem.hint, ""));
     EACH(page, answer->pages) {
         bytes += page->size;
     }
-    return bytes;
+    return (int64_t)bytes;
+}
+
+static void count_parked(desk_t *desk, const char *key, int64_t more_bytes) {
+    AUTO_FREE char *party = text_copy_part(key, strcspn(key, "/"));
+    int64_t bytes = shget(desk->shares, party) + more_bytes;
+    shput(desk->shares, party, bytes);
+    if (bytes == 0) {
+        (void)shdel(desk->shares, party);
+    }
+    desk->parked_bytes += more_bytes;
 }
 
 // Takes what `filed.answer` holds.
 static void file(desk_t *desk, const char *key, filed_t filed) {
     if (!desk->answers) {
         sh_new_strdup(desk->answers);
+        sh_new_strdup(desk->shares);
     }
-    desk->parked_bytes += size_of(&filed.answer);
+    count_parked(desk, key, size_of(&filed.answer));
     shput(desk->answers, key, filed);
 }
 
 static void discard(desk_t *desk, ptrdiff_t index) {
-    desk->parked_bytes -= size_of(&desk->answers[index].value.answer);
+    count_parked(desk, desk->answers[index].key, -size_of(&desk->answers[index].value.answer));
     answer_clear(&desk->answers[index].value.answer);
     AUTO_FREE char *key = text_copy(desk->answers[index].key);
     (void)shdel(desk->answers, key);
@@ -63,6 +78,8 @@ void desk_clear(desk_t *desk) {
         discard(desk, shlen(desk->answers) - 1);
     }
     shfree(desk->answers);
+    shfree(desk->shares);
+    allowances_clear(&desk->allowances);
 }
 
 void desk_start(desk_t *desk, kept_answer_t *answers) {
@@ -93,14 +110,15 @@ static void send_filed(desk_t *desk, batch_t *batch, const envelope_t *request, 
         return;
     }
     if (request->page > 0) {
-        desk->parked_bytes -= pages[request->page - 1].size;
+        AUTO_FREE char *key = key_of(request);
+        count_parked(desk, key, -(int64_t)pages[request->page - 1].size);
         bytes_free(&pages[request->page - 1]);
         filed->expiry_ms = now_ms + PAGES_KEPT_MS;
     }
     send_page(batch, request, &filed->answer);
 }
 
-static answer_t work_out(const desk_t *desk, core_t *core, const message_t *request, const verb_t *verb,
+static answer_t work_out(desk_t *desk, core_t *core, const message_t *request, const verb_t *verb,
                          int64_t now_ms) {
     const envelope_t *envelope = &request->envelope;
     answer_t answer = {0};
@@ -109,13 +127,30 @@ static answer_t work_out(const desk_t *desk, core_t *core, const message_t *requ
                     text_format("this controller knows no request %.60s", text_or(envelope->verb, "")), NULL);
         return answer;
     }
+    int64_t start_us = clock_steady_us();
     answer = core_request(core, now_ms, &envelope->sender, verb, request->body);
+    // However many users ask for all of the controller's time, together they leave some over.
+    int64_t cost_us = (clock_steady_us() - start_us) * (MAX(desk->allowances.heavy_count, 1) + 1);
+    allowance_charge(&desk->allowances, &envelope->sender, cost_us, start_us);
     if (arrlen(answer.pages) > 1 && desk->parked_bytes > MAX_PARKED_PAGE_BYTES) {
         answer_clear(&answer);
         problem_set(&answer.problem, PROBLEM_TOO_MANY_JOBS, text_copy("too many long listings are waiting to be read"),
                     NULL);
     }
     return answer;
+}
+
+// The request is left untouched, so its client sends it again.
+static bool check_share(desk_t *desk, const sender_t *sender, problem_t *problem) {
+    AUTO_FREE char *party = sender_party(sender);
+    if (sender->role < ROLE_ADMIN && desk->shares && shget(desk->shares, party) > MAX_USER_ANSWER_BYTES) {
+        return refuse_with_detail(problem, PROBLEM_UNREACHABLE,
+                                  "the controller keeps %d MiB of answers for one user, and yours fill that",
+                                  MAX_USER_ANSWER_BYTES / MIB);
+    }
+    return !allowance_is_spent(&desk->allowances, sender, clock_steady_us()) ||
+           refuse_with_detail(problem, PROBLEM_UNREACHABLE,
+                              "one user may have half of the controller's time, and your requests take more");
 }
 
 // A refusal is kept too: a copy of the request that is still on its way must not succeed after the client has been told
@@ -129,6 +164,11 @@ void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message
         return;
     }
     if (envelope->deadline_ms < now_ms) {
+        return;
+    }
+    AUTO_RECORD(problem) excess = {0};
+    if (!check_share(desk, &envelope->sender, &excess)) {
+        batch_add_reply(batch, envelope, &excess, EMPTY_BODY, false);
         return;
     }
     const verb_t *verb = core_find_verb(envelope->verb);

@@ -4,11 +4,14 @@
 
 #include "controller/daemon/batch.h"
 #include "controller/requests/core.h"
+#include "common/bus/allowance.h"
 
 // Zeroed, it is empty.
 typedef struct {
     struct filed_answer *answers; // by sender and key
-    size_t parked_bytes;
+    int64_t parked_bytes;
+    struct parked_share *shares; // of those bytes, by sender
+    allowances_t allowances;     // of the controller's time
 } desk_t;
 
 // Forgets everything, and takes the answers that the store has.

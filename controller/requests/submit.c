@@ -59,9 +59,19 @@ static bool parse_array(const call_t *call, const char *text, array_part_t *arra
     return true;
 }
 
+static bool is_within_users_part(job_table_t *jobs, const job_t *newcomer, int64_t part) {
+    int64_t count = MAX(1, newcomer->array.count);
+    for (job_entry_t *job = job_table_first(jobs); job && count <= part; job = job_table_next(job)) {
+        count += job->record.uid == newcomer->uid && job->phase <= PHASE_ACTIVE ? job->task_count : 0;
+    }
+    return count <= part;
+}
+
+// One user's arrays can fill the queue, and that must not shut the others out.
 static bool check_queue_length(const call_t *call, const job_t *job) {
     int64_t most = call->cluster->conf.settings.max_job_count;
     return tally_unfinished(&call->cluster->jobs.tally) + MAX(1, job->array.count) <= most ||
+           is_within_users_part(&call->cluster->jobs, job, most * FULL_QUEUE_USER_PERCENT / 100) ||
            refuse_with_detail(call->problem, PROBLEM_TOO_MANY_JOBS,
                               "the queue would pass MaxJobCount, which is %" PRId64, most);
 }
