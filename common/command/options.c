@@ -84,12 +84,14 @@ static struct option *getopt_tables(const option_t **rows, char **letters) {
             arrput(names, ((struct option){option->name, argument_need(option), NULL, code}));
         }
     }
-    arrput(names, ((struct option){"help", no_argument, NULL, CODE_HELP}));
+    arrput(names, ((struct option){"help", optional_argument, NULL, CODE_HELP}));
     arrput(names, ((struct option){"usage", no_argument, NULL, CODE_HELP}));
     arrput(names, ((struct option){"version", no_argument, NULL, 'V'}));
     arrput(names, (struct option){0});
     return names;
 }
+
+static void print_fine_print(const command_line_t *line);
 
 // getopt names the program by argv[0]. `*position` is left at the first operand, or at the argument that failed.
 static bool parse(const command_line_t *line, int argc, char **argv, bool offers_help, void *target, int *position,
@@ -104,6 +106,10 @@ static bool parse(const command_line_t *line, int argc, char **argv, bool offers
         if (code == CODE_HELP || code == 'V') {
             if (offers_help) {
                 code == 'V' ? options_print_version() : options_print_help(line, stdout);
+ if (code == CODE_HELP && text_equal(optarg, "all")) {
+ print_fine_print(line);
+}
+
                 exit(EXIT_SUCCESS);
             }
         } else if (!option) {
@@ -221,13 +227,47 @@ char *option_spelling(const option_t *option) {
     return text;
 }
 
+static void print_entry(const char *left, const char *meaning, FILE *stream) {
+    if (strlen(left) < HELP_COLUMN - 1) {
+        fprintf(stream, "%-*s%s\n", HELP_COLUMN, left, meaning);
+    } else {
+        fprintf(stream, "%s\n%*s%s\n", left, HELP_COLUMN, "", meaning);
+    }
+}
+
 static void print_option(const option_t *option, FILE *stream) {
     AUTO_FREE char *spelling = option_spelling(option);
     AUTO_FREE char *left = text_format("%s%s", option->letter ? "  " : "      ", spelling);
-    if (strlen(left) < HELP_COLUMN) {
-        fprintf(stream, "%-*s%s\n", HELP_COLUMN, left, option->help);
-    } else {
-        fprintf(stream, "%s\n%*s%s\n", left, HELP_COLUMN, "", option->help);
+    print_entry(left, option->help, stream);
+}
+
+static void print_heading_once(const char **heading) {
+    if (*heading) {
+        printf("\n%s:\n", TAKE(*heading));
+    }
+}
+
+static void print_fine_print(const command_line_t *line) {
+    AUTO_ARRAY const option_t **rows = options_rows(line);
+    const char *headings[] = {[OPTION_WITHOUT_EFFECT] = "Accepted without effect", [OPTION_REFUSED] = "Refused"};
+    for (option_status_t status = OPTION_WITHOUT_EFFECT; status <= OPTION_REFUSED; status++) {
+        EACH(row, rows) {
+            if ((*row)->status == status && (*row)->help) {
+                print_heading_once(&headings[status]);
+                print_option(*row, stdout);
+            }
+        }
+    }
+    const char *heading = "Environment";
+    EACH(row, rows) {
+        AUTO_TEXTS char **names = (*row)->status == OPTION_HONOURED ? option_variables(line, *row) : NULL;
+        EACH(name, names) {
+            AUTO_FREE char *left = text_format("  %s", *name);
+            AUTO_FREE char *spelling = option_spelling(*row);
+            AUTO_FREE char *meaning = text_format("as %s", spelling);
+            print_heading_once(&heading);
+            print_entry(left, meaning, stdout);
+        }
     }
 }
 
@@ -240,7 +280,7 @@ void options_print_help(const command_line_t *line, FILE *stream) {
             print_option(*row, stream);
         }
     }
-    print_option(&(option_t){.name = "help", .help = "show this help"}, stream);
+    print_option(&(option_t){.name = "help", .argument = "[all]", .help = "show this help; with all, also variables and refused options"}, stream);
     print_option(&(option_t){.letter = 'V', .name = "version", .help = "show the version"}, stream);
 }
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/base/containers.h"
+#include "common/limits.h"
 
 typedef struct {
     int64_t first;
@@ -16,8 +17,6 @@ typedef struct {
 typedef struct {
     index_run_t *runs; // a growing array, ascending; each ends before the next begins
 } index_set_t;
-
-enum { MAX_INDEX = 4000000 };
 
 #define AUTO_INDEX_SET AUTO(index_set_clear) index_set_t
 

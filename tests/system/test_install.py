@@ -1,6 +1,7 @@
 """make install and uninstall, and what they put in place."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -44,6 +45,19 @@ class Installing(unittest.TestCase):
         self.assertIn("is not Jitney's", self.make("install").stderr)
         self.make("uninstall")
         self.assertEqual(self.files(), [real])
+
+    def test_every_command_has_a_manual_page_with_all_of_its_options(self):
+        self.install()
+        for command in (path for path in (self.prefix / "bin").iterdir() if path.is_symlink()):
+            page = (self.prefix / f"share/man/man1/{command.name}.1").read_text().replace("\\-", "-")
+            options = re.findall(r"--[a-z-]+", subprocess.check_output([command, "--help"], text=True))
+            self.assertEqual([option for option in options if option not in page], [], command.name)
+        pages = self.prefix / "share/man/man1"
+        self.assertIn("SBATCH_PARTITION", (pages / "sbatch.1").read_text())
+        self.assertIn("expires", (pages / "jitney-key.1").read_text())
+        if shutil.which("groff"):
+            done = subprocess.run(["groff", "-k", "-man", "-ww", "-z", *pages.iterdir()], capture_output=True)
+            self.assertEqual(done.stderr, b"")
 
     def test_systemd_finds_no_fault_in_the_units(self):
         if not shutil.which("systemd-analyze"):
