@@ -1,6 +1,7 @@
 // jitney-broker: learns who is speaking, stamps that on each message, and routes it.
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -31,13 +32,18 @@ static const command_line_t command_line = {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 int accept4(int listener, __SOCKADDR_ARG address, socklen_t *address_size, int flags) {
     int connection = (int)syscall(SYS_accept4, listener, address, address_size, flags);
-    if (connection >= 0 && doorman_admits(connection)) {
-        return connection;
+    if (connection < 0 && errno != EMFILE) {
+        return -1;
     }
-    if (connection >= 0) {
+    if (connection < 0) { // the peer stays in the listener's queue, and ZeroMQ would ask again at once
+        log_warning("cannot accept a connection: %s", strerror(errno));
+        sleep(1);
+    } else if (doorman_admits(connection)) {
+        return connection;
+    } else {
         close(connection);
     }
-    errno = connection >= 0 || errno == EMFILE ? ECONNABORTED : errno;
+    errno = ECONNABORTED;
     return -1;
 }
 

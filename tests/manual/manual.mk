@@ -1,17 +1,25 @@
-# The tables in docs/compatibility.md, below its marker, are generated. Included by the Makefile.
+# The tables in these pages of docs/, below their marker, are generated. Included by the Makefile.
+GENERATED_PAGES := compatibility limits
 
 .PHONY: docs docs-current
+
+# $(call write_page,COMMAND THAT PRINTS THE TABLES)
+write_page = mkdir -p $(@D) && sed '/^<!-- `make docs` writes the rest/q' $< >$@ && $(1) >>$@
 
 $(BUILD)/manual/compatibility: $(call objects,tests/manual/compatibility.c) $(BUILD)/lib/cli.a $(BUILD)/lib/common.a
 	@mkdir -p $(@D)
 	$(LINK)
 
 $(BUILD)/manual/compatibility.md: docs/compatibility.md $(BUILD)/manual/compatibility
-	sed '/^<!-- `make docs` writes the rest/q' $< >$@
-	$(BUILD)/manual/compatibility >>$@
+	$(call write_page,$(BUILD)/manual/compatibility)
 
-docs: $(BUILD)/manual/compatibility.md
-	cp $< docs/compatibility.md
+$(BUILD)/manual/limits.md: docs/limits.md tests/manual/limits.awk common/limits.h
+	$(call write_page,awk -f tests/manual/limits.awk common/limits.h)
 
-docs-current: $(BUILD)/manual/compatibility.md
-	@diff -u docs/compatibility.md $< || { echo 'docs/compatibility.md is stale: run `make docs`'; exit 1; }
+docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%.md)
+	cp $^ docs/
+
+docs-current: $(GENERATED_PAGES:%=$(BUILD)/manual/%.md)
+	@for page in $(^F); do \
+		diff -u docs/$$page $(BUILD)/manual/$$page || { echo "docs/$$page is stale: run \`make docs\`"; exit 1; }; \
+	done
