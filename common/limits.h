@@ -2,85 +2,87 @@
 // `make docs` copies the headings and comments to docs/limits.md.
 #pragma once
 
+#define PAST_LIMIT "more than the limit of" // in a parser's error
+
 enum {
     KIB = 1024,
     MIB = 1024 * KIB,
 
     // Messages
-    MAX_SCRIPT_BYTES = 4 * MIB, // a batch script
-    MAX_REQUEST_BYTES = 16 * MIB, // a request, with its script and environment
-    MAX_FRAME_BYTES = 64 * MIB, // any frame; its sender is disconnected
-    MAX_ENVELOPE_BYTES = 16 * KIB, // a message's envelope
-    MAX_MESSAGE_DEPTH = 16, // nesting of maps and lists
-    MAX_MESSAGE_ITEMS = 4 * MIB, // values in any message
-    MAX_REQUEST_ITEMS = 256 * KIB, // values in a request, such as variables
-    MAX_REQUEST_KEY_BYTES = 64, // a request's key
-    MAX_REQUEST_LIFE_MS = 3600 * 1000, // how long a request may be resent
-    ROWS_PER_PAGE = 1000, // a longer listing comes in pages
-    PAGE_BYTES = 4 * MIB, // a page ends early once its rows or events are this large
-    MAX_PARKED_PAGE_BYTES = 1024 * MIB, // pages that wait to be read, for all users
-    MAX_REPLAYED_EVENTS = 2000, // events in one reply
-    MAX_LISTED_REFUSALS = 10000, // jobs whose refusal one reply lists
+    MAX_SCRIPT_BYTES = 4 * MIB,          // a batch script
+    MAX_REQUEST_BYTES = 16 * MIB,        // a request, with its script and environment
+    MAX_FRAME_BYTES = 64 * MIB,          // any frame; its sender is disconnected
+    MAX_ENVELOPE_BYTES = 16 * KIB,       // a message's envelope
+    MAX_MESSAGE_DEPTH = 16,              // nesting of maps and lists
+    MAX_MESSAGE_ITEMS = 4 * MIB,         // values in any message
+    MAX_REQUEST_ITEMS = 256 * KIB,       // values in a request, such as variables
+    MAX_REQUEST_KEY_BYTES = 64,          // a request's key
+    MAX_REQUEST_LIFE_MS = 3600 * 1000,   // how long a request may be resent
+    ROWS_PER_PAGE = 1000,                // a longer listing comes in pages
+    PAGE_BYTES = 4 * MIB,                // a page ends early once its rows or events are this large
+    MAX_PARKED_PAGE_BYTES = 1024 * MIB,  // pages that wait to be read, for all users
+    MAX_REPLAYED_EVENTS = 2000,          // events in one reply
+    MAX_LISTED_REFUSALS = 10000,         // jobs whose refusal one reply lists
     MAX_PUBLISHED_BODY_BYTES = 16 * KIB, // a larger record is announced, and subscribers fetch it
-    MAX_EVENTS_DROPPED_AT_ONCE = 20000, // old events that one commit deletes
-    MAX_COUNTED_USERS = 1000, // users in the statistics of requests
+    MAX_EVENTS_DROPPED_AT_ONCE = 20000,  // old events that one commit deletes
+    MAX_COUNTED_USERS = 1000,            // users in the statistics of requests
 
     // What one user may ask for, unless an administrator
-    MAX_USER_REQUESTS_PER_S = 5000,         // requests a second; commands slow down by themselves
-    MAX_USER_BYTES_PER_S = 64 * MIB,        // the size of a second's requests
-    MAX_USER_ANSWER_BYTES = 256 * MIB,      // answers and pages that the controller keeps for resending
-    MAX_USER_CONNECTIONS = 16384,           // to one broker, or half of its descriptors if that is fewer
-    FULL_QUEUE_USER_PERCENT = 1,            // of MaxJobCount, which each user may have though the queue is full
+    MAX_USER_REQUESTS_PER_S = 5000,    // requests a second; commands slow down by themselves
+    MAX_USER_BYTES_PER_S = 64 * MIB,   // the size of a second's requests
+    MAX_USER_ANSWER_BYTES = 256 * MIB, // answers and pages that the controller keeps for resending
+    MAX_USER_CONNECTIONS = 16384,      // to one broker, or half of its descriptors if that is fewer
+    FULL_QUEUE_USER_PERCENT = 1,       // of MaxJobCount, which each user may have though the queue is full
 
     // What a broker holds for one connection that does not read
-    MAX_CLIENT_BACKLOG_BYTES = 8 * MIB, // for a command
+    MAX_CLIENT_BACKLOG_BYTES = 8 * MIB,    // for a command
     MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // of requests, so that users cannot crowd out agents
-    MAX_DAEMON_BACKLOG_BYTES = 512 * MIB, // for a daemon or another host
-    MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000, // for a subscriber, which fetches the rest later
+    MAX_DAEMON_BACKLOG_BYTES = 512 * MIB,  // for a daemon or another host
+    MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000,  // for a subscriber, which fetches the rest later
 
     // Keys
-    MAX_KEYS = 100000, // hosts, monitors and tokens together
+    MAX_KEYS = 100000,       // hosts, monitors and tokens together
     MAX_KEY_NAME_BYTES = 63, // the name of one
 
     // Jobs
-    MAX_NAME_BYTES = 1024, // job names, comments, reasons and the like
-    MAX_PATH_BYTES = 4095, // a folder's or file's path
-    MAX_LIST_BYTES = MIB, // host lists, dependencies, and all of a script's arguments
-    MAX_TASKS = 16 * MIB, // tasks of one job
-    MAX_INDEX = 4000000, // an array's index, whatever MaxArraySize says
-    MAX_DEPENDENCIES = 20000, // dependencies of one job
-    MAX_LISTED_AMOUNTS = 1000, // entries in a list of licenses or generic resources
-    MAX_CONSTRAINT_TERMS = 32, // counts and alternatives in brackets
-    MAX_GPU_TYPES_PER_JOB = 3, // types in --gpus
+    MAX_NAME_BYTES = 1024,                        // job names, comments, reasons and the like
+    MAX_PATH_BYTES = 4095,                        // a folder's or file's path
+    MAX_LIST_BYTES = MIB,                         // host lists, dependencies, and all of a script's arguments
+    MAX_TASKS = 16 * MIB,                         // tasks of one job
+    MAX_INDEX = 4000000,                          // an array's index, whatever MaxArraySize says
+    MAX_DEPENDENCIES = 20000,                     // dependencies of one job
+    MAX_LISTED_AMOUNTS = 1000,                    // entries in a list of licenses or generic resources
+    MAX_CONSTRAINT_TERMS = 32,                    // counts and alternatives in brackets
+    MAX_GPU_TYPES_PER_JOB = 3,                    // types in --gpus
     MAX_TIME_LIMIT_MINUTES = 100 * 366 * 24 * 60, // a time limit: a hundred years
 
     // Nodes
     MAX_HOSTLIST_NAMES = 1000000, // names that a host list expands to
-    MAX_HOST_NAME_BYTES = 255, // one of those
-    MAX_NODES = 65536, // nodes in a cluster
-    MAX_NODE_CPUS = 65533, // CPUs of one node
-    MAX_GRES_KINDS = 8, // generic resources of one node; each type counts
-    MAX_NODE_DEVICES = 1024, // a node's devices of one name
+    MAX_HOST_NAME_BYTES = 255,    // one of those
+    MAX_NODES = 65536,            // nodes in a cluster
+    MAX_NODE_CPUS = 65533,        // CPUs of one node
+    MAX_GRES_KINDS = 8,           // generic resources of one node; each type counts
+    MAX_NODE_DEVICES = 1024,      // a node's devices of one name
     MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
     MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
 
     // slurm.conf
     MAX_CONF_BYTES = 64 * MIB, // with all that it includes
-    MAX_CONF_FILES = 4096, // files that it includes
-    MAX_INCLUDE_DEPTH = 16, // Include within Include
-    MAX_CONF_MISTAKES = 20, // mistakes reported from one reading
+    MAX_CONF_FILES = 4096,     // files that it includes
+    MAX_INCLUDE_DEPTH = 16,    // Include within Include
+    MAX_CONF_MISTAKES = 20,    // mistakes reported from one reading
 
     // jitney web
-    MAX_WEB_CONNECTIONS = 256, // browsers' connections
-    MAX_WEB_EVENT_STREAMS = 64, // of those, the ones that follow events
+    MAX_WEB_CONNECTIONS = 256,     // browsers' connections
+    MAX_WEB_EVENT_STREAMS = 64,    // of those, the ones that follow events
     MAX_WEB_FINISHED_JOBS = 10000, // finished jobs that it remembers
-    MAX_WEB_SEARCH_WORDS = 16, // words in a search
+    MAX_WEB_SEARCH_WORDS = 16,     // words in a search
 
     // Commands
     MAX_COLUMN_WIDTH = MIB, // a wider column is given this width
 };
 
 // Numbers
-#define MAX_MEMORY_MB (1LL << 40) // any amount of memory or disk
+#define MAX_MEMORY_MB (1LL << 40)     // any amount of memory or disk
 #define MAX_AMOUNT (1LL << 52)        // any count of a generic resource
 #define MAX_TIME_MS 253402300799000LL // any time: the end of the year 9999

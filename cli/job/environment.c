@@ -68,6 +68,29 @@ static void add_items(char *const *items, char ***environment) {
     }
 }
 
+// In time that follows their number, unlike put_variable on each.
+static void keep_last_of_each_name(char ***environment) {
+    struct {
+        char *key;
+        ptrdiff_t value;
+    } *places = NULL;
+    sh_new_strdup(places);
+    ptrdiff_t kept = 0;
+    EACH(entry, *environment) {
+        AUTO_FREE char *name = text_copy_part(*entry, strcspn(*entry, "="));
+        if (shgeti(places, name) < 0) {
+            shput(places, name, kept);
+            (*environment)[kept++] = *entry;
+        } else {
+            ptrdiff_t place = shget(places, name);
+            free((*environment)[place]);
+            (*environment)[place] = *entry;
+        }
+    }
+    arrsetlen(*environment, (size_t)kept);
+    shfree(places);
+}
+
 // NAME=VALUE entries with a zero byte after each, from a file or from a descriptor above standard error.
 static bool add_file(const char *name, char ***environment, char **error) {
     AUTO(bytes_free) bytes_t content = {0};
@@ -80,11 +103,12 @@ static bool add_file(const char *name, char ***environment, char **error) {
     for (size_t at = 0; at < content.size; at += strlen(content.data + at) + 1) {
         const char *entry = content.data + at;
         if (strchr(entry, '=')) {
-            put_variable(environment, text_copy(entry));
+            arrput(*environment, text_copy(entry));
         } else if (entry[strspn(entry, "\n")]) {
             return fail(error, "%s: the entry at byte %zu is not NAME=VALUE", name, at);
         }
     }
+    keep_last_of_each_name(environment);
     return true;
 }
 

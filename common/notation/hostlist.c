@@ -117,7 +117,7 @@ static bool read_patterns(const char *list, size_t names_before, pattern_t **pat
         }
         total += arrlast(*patterns).name_count;
         if (total > MAX_HOSTLIST_NAMES) {
-            return fail(error, "it has more than the limit of %d names", MAX_HOSTLIST_NAMES);
+            return fail(error, "the host list has " PAST_LIMIT " %d names", MAX_HOSTLIST_NAMES);
         }
     }
     return true;

@@ -1,5 +1,9 @@
 #include "common/protocol/problem.h"
 
+#include <string.h>
+
+#include "common/limits.h"
+
 #define PROBLEM_MESSAGE(code, name, message) message,
 static const char *const messages[] = {PROBLEM_CODES(PROBLEM_MESSAGE)};
 
@@ -8,6 +12,9 @@ bool problem_is_set(const problem_t *problem) {
 }
 
 void problem_set(problem_t *problem, problem_code_t code, char *detail, char *hint) {
+    if (!detail && hint && strstr(hint, PAST_LIMIT)) {
+        detail = TAKE(hint);
+    }
     problem_clear(problem);
     problem->code = code;
     problem->message = text_copy(messages[code]);

@@ -70,5 +70,5 @@ const char *problem_cause(const problem_t *problem);
 #define refuse_with_detail(problem, code, ...) (problem_set(problem, code, text_format(__VA_ARGS__), NULL), false)
 #define refuse_with_hint(problem, code, ...) (problem_set(problem, code, NULL, text_format(__VA_ARGS__)), false)
 
-// Takes `detail` and `hint`.
+// Takes `detail` and `hint`. A hint that says PAST_LIMIT becomes the detail, so that a script's log shows it too.
 void problem_set(problem_t *problem, problem_code_t code, char *detail, char *hint);

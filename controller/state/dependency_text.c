@@ -72,7 +72,7 @@ bool dependencies_parse(const char *text, dependency_t **dependencies, bool *any
         }
     }
     return arrlen(*dependencies) <= MAX_DEPENDENCIES ||
-           fail(error, "a job can have at most %d dependencies", MAX_DEPENDENCIES);
+           fail(error, "the job has " PAST_LIMIT " %d dependencies", MAX_DEPENDENCIES);
 }
 
 static char *format_one(const dependency_t *dependency) {

@@ -1,7 +1,7 @@
 # Prints the table of docs/limits.md from common/limits.h.
 BEGIN { print "\n| Of | Limit | Value | Bounds |\n|---|---|---|---|" }
 /^ *\/\/ / { heading = $0; sub(/^ *\/\/ /, "", heading) }
-/^(    |#define )[A-Z_]+ / && !/^ *[KM]IB / {
+/^(    |#define )[A-Z_]+ / && !/^ *[KM]IB |"/ {
     line = $0
     sub(/^(    |#define )/, "", line)
     cut = index(line "//", "//")

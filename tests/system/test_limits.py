@@ -18,7 +18,8 @@ CAPPED = ["prlimit", f"--data={256 * MIB}", "--cpu=10"]
 
 class Refusals(ClusterTest):
     def assert_named(self, limit, *words):
-        self.assertIn(str(limit), self.refusal(*CAPPED, *words), words[:2])
+        with self.subTest(command=" ".join(words)[:60]):
+            self.assertIn(str(limit), self.refusal(*CAPPED, *words))
 
     def tearDown(self):
         self.assertEqual(self.output("squeue", "-h"), "")
@@ -31,8 +32,8 @@ class Refusals(ClusterTest):
         (self.work / "large").write_text("#!/bin/sh\n" + "#" * 4 * MIB)
         (self.work / "variables").write_text("".join(f"V{n}={'x' * 100_000}\0" for n in range(200)))
         (self.work / "many").write_text("".join(f"V{n}=\0" for n in range(300_000)))
-        self.assert_named(4 * MIB, "sbatch", "large")
-        self.assert_named(4 * MIB, "sbatch", "/dev/zero")
+        self.assert_named("4 MiB", "sbatch", "large")
+        self.assert_named("4 MiB", "sbatch", "/dev/zero")
         self.assert_named(4 * MIB, "sbatch", "--nodefile=/dev/zero", "--wrap=true")
         self.assert_named(16 * MIB, "sbatch", "--export-file=variables", "--wrap=true")
         self.assert_named(16 * MIB, "sbatch", "--export-file=/dev/zero", "--wrap=true")
