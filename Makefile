@@ -59,7 +59,7 @@ $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 $(eval $(call program,jitney-examiner,nodeagent/examiner))
 
-SLURM_COMMANDS := sbatch scancel scontrol sinfo squeue
+SLURM_COMMANDS := sacct sbatch scancel scontrol sinfo squeue
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
 $(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@

@@ -25,6 +25,7 @@
     /* looking */ \
     C("squeue", squeue_main, "list jobs") \
     C("sinfo", sinfo_main, "list partitions and nodes") \
+    C("sacct", sacct_main, "list jobs past and present, with what they used") \
     \
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \

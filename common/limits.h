@@ -20,6 +20,7 @@ enum {
     MAX_REQUEST_LIFE_MS = 3600 * 1000,   // how long a request may be resent
     ROWS_PER_PAGE = 1000,                // a longer listing comes in pages
     PAGE_BYTES = 4 * MIB,                // a page ends early once its rows or events are this large
+    PAGES_KEPT_MS = 30000,               // how long the next page waits to be asked for
     MAX_PARKED_PAGE_BYTES = 1024 * MIB,  // pages that wait to be read, for all users
     MAX_REPLAYED_EVENTS = 2000,          // events in one reply
     MAX_LISTED_REFUSALS = 10000,         // jobs whose refusal one reply lists
@@ -39,6 +40,14 @@ enum {
     MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // of requests, so that users cannot crowd out agents
     MAX_DAEMON_BACKLOG_BYTES = 512 * MIB,  // for a daemon or another host
     MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000,  // for a subscriber, which fetches the rest later
+
+    // History
+    HISTORY_RECORDS_PER_PAGE = 500,   // jobs and steps in one page
+    MAX_HISTORY_LISTINGS = 4096,      // listings asked for and not yet over
+    MAX_OPEN_HISTORY_LISTINGS = 64,   // those between their first page and their last
+    MAX_HISTORY_FILTER_WORDS = 4096,  // names, accounts, states and the like in one filter
+    MAX_COMMAND_LINE_BYTES = 4 * KIB, // what is kept of the command that submitted a job
+    JOBS_PURGED_AT_ONCE = 2000,       // old jobs that one commit deletes
 
     // Keys
     MAX_KEYS = 100000,       // hosts, monitors and tokens together

@@ -1,11 +1,13 @@
 #include "cli/job/context.h"
 
-#include <strings.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "cli/job/environment.h"
+#include "common/host/file.h"
 #include "common/host/resource_limits.h"
+#include "common/limits.h"
 
 // Adds the limit of this name, or all of them. False if there is none.
 static bool add_limits(const char *name, resource_limit_t **limits) {
@@ -45,7 +47,20 @@ static bool gather_umask(const char *octal, job_context_t *context, char **error
            fail(error, "'%s' is not a umask; write it in octal, as 027", octal);
 }
 
+// As it was typed, before getopt put the words in another order.
+static char *read_command_line(void) {
+    AUTO(bytes_free) bytes_t words = {0};
+    AUTO_FREE char *error = NULL;
+    char *line = NULL;
+    file_read("/proc/self/cmdline", MAX_REQUEST_BYTES, &words, &error);
+    for (size_t at = 0; at < MIN(words.size, MAX_COMMAND_LINE_BYTES); at += strlen(words.data + at) + 1) {
+        text_append(&line, "%s%.*s", at ? " " : "", MAX_COMMAND_LINE_BYTES, words.data + at);
+    }
+    return line;
+}
+
 bool context_gather(const job_options_t *options, job_context_t *context, char **error) {
+    context->command_line = read_command_line();
     return environment_gather(options, context, error) && gather_limits(options->propagate, context, error) &&
            gather_umask(text_or(options->umask, getenv("SLURM_UMASK")), context, error);
 }

@@ -6,43 +6,26 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/job/words.h"
 #include "common/command/complain.h"
 #include "common/notation/hostlist.h"
 #include "common/notation/index_set.h"
-
-// Tools ask for these too, though no job is ever in them.
-static const struct {
-    const char *name;
-    const char *code;
-} foreign_states[] = {
-    {"BOOT_FAIL", "BF"},    {"CONFIGURING", "CF"}, {"PREEMPTED", "PR"},     {"REQUEUED", "RQ"}, {"REQUEUE_FED", "RF"},
-    {"REQUEUE_HOLD", "RH"}, {"RESIZING", "RS"},    {"RESV_DEL_HOLD", "RD"}, {"REVOKED", "RV"},  {"SIGNALING", "SI"},
-    {"SPECIAL_EXIT", "SE"}, {"STAGE_OUT", "SO"},   {"STOPPED", "ST"},
-};
-
-static bool is_either(const char *word, const char *name, const char *code) {
-    return strcasecmp(word, name) == 0 || strcasecmp(word, code) == 0;
-}
 
 static bool add_state(job_filter_t *filter, const char *word, char **error) {
     if (strcasecmp(word, "all") == 0) {
         filter->any_state = true;
         return true;
     }
+    const char *name = job_state_named(word);
     AUTO_FREE char *known = NULL;
     for (job_state_t state = 0; state < job_state_enumeration()->count; state++) {
-        if (is_either(word, job_state_name(state), job_state_code(state))) {
-            arrput(filter->states, text_copy(job_state_name(state)));
-            return true;
+        if (text_equal(name, job_state_name(state))) {
+            arrput(filter->states, text_copy(name));
         }
         text_append(&known, "%s,", job_state_name(state));
     }
-    for (size_t row = 0; row < COUNT_OF(foreign_states); row++) {
-        if (is_either(word, foreign_states[row].name, foreign_states[row].code)) {
-            return true;
-        }
-    }
-    return fail(error, "Invalid job state specified: %s\nsqueue: error: Valid job states include: %sALL", word, known);
+    return name ||
+           fail(error, "Invalid job state specified: %s\nsqueue: error: Valid job states include: %sALL", word, known);
 }
 
 static bool add_states(job_filter_t *filter, const char *list, char **error) {
@@ -100,22 +83,12 @@ static bool add_id(queue_query_t *query, const char *word, char **error) {
     return true;
 }
 
-// Up to the next comma that is not between brackets.
-static size_t id_length(const char *list) {
-    size_t length = strcspn(list, ",[");
-    if (list[length] == '[') {
-        length += strcspn(list + length, "]");
-    }
-    return length + strcspn(list + length, ",");
-}
-
 static bool add_ids(queue_query_t *query, const char *list, char **error) {
-    for (list = text_or(list, ""); *list; list += strspn(list, ", ")) {
-        AUTO_FREE char *word = text_copy_part(list, id_length(list));
-        if (*word && !add_id(query, word, error)) {
+    AUTO_TEXTS char **words = job_list_split(list);
+    EACH(word, words) {
+        if (!add_id(query, *word, error)) {
             return false;
         }
-        list += strlen(word);
     }
     query->jobs.must_exist = arrlen(query->jobs.filter.ids) == 1; // pollers count on a longer list never failing
     return true;

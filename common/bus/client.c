@@ -257,7 +257,7 @@ static bool read_page(const verb_t *verb, message_t *answer, void *reply, proble
 }
 
 static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int64_t timeout_ms, void *reply,
-                        problem_t *problem) {
+                        page_handler_t *after_page, problem_t *problem) {
     AUTO_FREE char *key = random_name();
     for (int64_t page = 0;; page++) {
         AUTO(exchange_clear)
@@ -274,6 +274,9 @@ static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int6
         if (!await_answer(client, &exchange, &answer, problem) || !read_page(verb, &answer, reply, problem)) {
             return false;
         }
+        if (after_page) {
+            after_page(reply);
+        }
         if (!answer.envelope.more) {
             return true;
         }
@@ -281,6 +284,11 @@ static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int6
 }
 
 bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem) {
+    return client_call_by_page(client, verb, request, reply, NULL, problem);
+}
+
+bool client_call_by_page(client_t *client, const verb_t *verb, const void *request, void *reply,
+                         page_handler_t *after_page, problem_t *problem) {
     int64_t timeout_ms = 0;
     if (!find_cluster(client, &timeout_ms, problem) || (!client->zmq && !open_socket(client, problem))) {
         return false;
@@ -290,5 +298,5 @@ bool client_call(client_t *client, const verb_t *verb, const void *request, void
         return refuse_with_detail(problem, PROBLEM_TOO_LONG, "the request is %zu bytes long; the limit is %d",
                                   packed.size, MAX_REQUEST_BYTES);
     }
-    return fetch_pages(client, verb, request ? packed : EMPTY_BODY, timeout_ms, reply, problem);
+    return fetch_pages(client, verb, request ? packed : EMPTY_BODY, timeout_ms, reply, after_page, problem);
 }

@@ -31,7 +31,13 @@ void client_use_public_view(client_t *client);
 // Fails at once if no cluster is meant to be running. If the outcome of a change is unknown, the problem says so.
 bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem);
 
-// The same with types: client_job_submit(client, &submission, &reply, &problem), and so on for each verb.
+// The same, for a listing too long to be held: `after_page` may empty `reply` once each page has been added to it. It
+// must not wait, for the controller keeps a listing's next page only briefly.
+typedef void page_handler_t(void *reply);
+bool client_call_by_page(client_t *client, const verb_t *verb, const void *request, void *reply,
+                         page_handler_t *after_page, problem_t *problem);
+
+// client_call with types: client_job_submit(client, &submission, &reply, &problem), and so on for each verb.
 // A request or reply of `nothing` may be NULL.
 #define DEFINE_CLIENT_CALL(name, text, request_record, reply_record, changes)                                      \
     static inline bool client_##name(client_t *client, const request_record##_t *request, reply_record##_t *reply, \

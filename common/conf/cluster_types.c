@@ -1,10 +1,11 @@
 #include "common/conf/cluster_types.h"
 
 #include <ctype.h>
-#include <strings.h>
+#include <string.h>
 
 #include "common/conf/names.h"
 #include "common/host/resource_limits.h"
+#include "common/limits.h"
 #include "common/protocol/settings.h"
 
 static bool read_cluster_name(const conf_key_t *key, conf_value_t *value, char **error) {
@@ -82,6 +83,29 @@ void store_other_limit_names(void *member, const conf_value_t *value) {
     store_limit_names(member, &(conf_value_t){.number = ~value->number});
 }
 
+enum { MINUTES_PER_DAY = 24 * 60 };
+
+// The first counts where none is named. A month is the longest, so that nothing goes early.
+static const struct {
+    const char *name;
+    int64_t minutes;
+} age_units[] = {{"months", 31L * MINUTES_PER_DAY}, {"days", MINUTES_PER_DAY}, {"hours", 60}};
+
+static bool read_purge_age(const conf_key_t *key, conf_value_t *value, char **error) {
+    const char *unit = value->text + strspn(value->text, "0123456789");
+    AUTO_FREE char *digits = text_copy_part(value->text, unit - value->text);
+    for (size_t row = 0; row < COUNT_OF(age_units); row++) {
+        if (strncasecmp(unit, age_units[row].name, strlen(unit)) == 0 &&
+            text_to_integer(digits, 1, MAX_TIME_LIMIT_MINUTES / age_units[row].minutes, &value->number)) {
+            value->number *= age_units[row].minutes;
+            return true;
+        }
+    }
+    return strcasecmp(value->text, "NONE") == 0 ||
+           fail(error, "expected NONE, or an age of up to 100 years such as 12months, 90days or 48hours");
+}
+
+const value_type_t as_purge_age = {read_purge_age, NULL};
 const value_type_t as_cluster_name = {read_cluster_name, show_cluster_name};
 const value_type_t as_enforcement = {read_enforcement, show_enforcement};
 const value_type_t as_limit_names = {read_limit_names, NULL};

@@ -267,3 +267,12 @@ static const conf_key_t topologies[] = {
     {"*", NO_TOPOLOGY},
 };
 const key_table_t topology_words = OPTIONS(topologies);
+
+static const conf_key_t store_flags[] = {
+    {"job_comment", HONOURED, .note = "comments are always kept"},
+    {"job_env", TURNS_ON(kept_contents.environment)},
+    {"job_extra", UNSUPPORTED("there is no --extra")},
+    {"job_script", TURNS_ON(kept_contents.script)},
+    {"no_stdio", UNSUPPORTED("the names of a job's files are always kept")},
+};
+const key_table_t store_flag_words = OPTIONS(store_flags);

@@ -5,6 +5,7 @@
 
 // Not needed here.
 #define ADDRESS NOT_NEEDED("hosts find the head by the address given to `jitney join`, and only the head listens")
+#define ALWAYS_MEASURED NOT_NEEDED("every step's use is measured, as often as it costs little")
 #define AUTHENTICATION NOT_NEEDED("identity comes from the kernel and from the hosts' keys")
 #define DAEMON_USER NOT_NEEDED("the daemons run as whoever starts them")
 #define DATABASE NOT_NEEDED("the controller has its own database")
@@ -25,7 +26,7 @@
 #define NO_FILTERS UNSUPPORTED("no filter sees or changes a submission")
 #define NO_FREQUENCY UNSUPPORTED("clock frequencies are left as they are")
 #define NO_GRES UNSUPPORTED("GPUs and other generic resources are not handed out")
-#define NO_JOB_LOG UNSUPPORTED("no log of finished jobs is written; `jitney watch --json` reports each")
+#define NO_JOB_LOG UNSUPPORTED("no log of finished jobs is written; sacct and `jitney watch --json` report each")
 #define NO_LABELS UNSUPPORTED("nodes are not kept apart by security label")
 #define NO_MAIL UNSUPPORTED("no mail is sent")
 #define NO_MEMORY_LIMIT UNSUPPORTED("a job is not held to the memory that it asked for")
@@ -38,5 +39,4 @@
 #define NO_SPECIAL_CORES UNSUPPORTED("no cores are kept back for the system")
 #define NO_STEPS UNSUPPORTED("there is no srun, salloc or sbcast")
 #define NO_TOPOLOGY UNSUPPORTED("placement does not know the network's layout")
-#define NO_USAGE UNSUPPORTED("jobs' use of CPU and memory is not measured")
 #define NOT_RUN UNSUPPORTED("the program is not run")

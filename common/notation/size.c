@@ -8,6 +8,7 @@
 
 // Each is KIB times the one before.
 static const char units[] = "KMGT";
+static const char shown_units[] = "KMGTP";
 
 bool size_parse_mb(const char *text, int64_t *megabytes) {
     char *suffix = NULL;
@@ -30,14 +31,36 @@ bool size_parse_mb(const char *text, int64_t *megabytes) {
     return true;
 }
 
-char *size_format_mb(int64_t megabytes) {
-    if (megabytes == 0) {
+// Bytes are the 0th.
+static int power_of(char unit) {
+    return unit ? (int)(strchr(shown_units, unit) - shown_units) + 1 : 0;
+}
+
+static char *format_amount(double amount, int power) {
+    if (amount == 0) {
         return text_copy("0");
     }
-    const char *unit = "MGTP";
-    double amount = (double)megabytes;
-    for (; unit[1] && amount >= KIB && (int64_t)amount % (KIB / 2) == 0; unit++) {
+    return text_format("%.*f%.*s", amount == (double)(int64_t)amount ? 0 : 2, amount, power > 0,
+                       &shown_units[MAX(power - 1, 0)]);
+}
+
+char *size_format(int64_t count, char unit) {
+    double amount = (double)count;
+    int power = power_of(unit);
+    for (; shown_units[power] && amount >= KIB && (int64_t)amount % (KIB / 2) == 0; power++) {
         amount /= KIB;
     }
-    return text_format("%.*f%c", amount == (double)(int64_t)amount ? 0 : 2, amount, *unit);
+    return format_amount(amount, power);
+}
+
+char *size_format_mb(int64_t megabytes) {
+    return size_format(megabytes, 'M');
+}
+
+char *size_format_as(int64_t count, char unit, char wanted) {
+    double amount = (double)count;
+    for (int power = power_of(unit); power != power_of(wanted); power += COMPARE(power_of(wanted), power)) {
+        amount = power < power_of(wanted) ? amount / KIB : amount * KIB;
+    }
+    return format_amount(amount, power_of(wanted));
 }

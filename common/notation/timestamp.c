@@ -141,14 +141,20 @@ static bool resolve(const moment_t *moment, time_t now, int later, time_t *time)
     return moment->day == ABSENT || (fields.tm_mon == moment->month - 1 && fields.tm_mday == moment->day);
 }
 
-// What names no day, or no year, means the next time that it comes round.
-static bool parse_moment(const char *text, time_t now, time_t *time) {
+// What names no day, or no year, means the next time that it comes round. Looking back, it means today, or the last
+// time that the month came round.
+static bool parse_moment(const char *text, time_t now, bool looks_back, time_t *time) {
     moment_t moment;
     if (!read_moment(text, &moment)) {
         return false;
     }
     bool exists = resolve(&moment, now, 0, time);
     bool recurs = moment.year == ABSENT && moment.days_ahead == ABSENT;
+    if (looks_back) {
+        struct tm today;
+        localtime_r(&now, &today);
+        return recurs && moment.month > today.tm_mon + 1 ? resolve(&moment, now, -1, time) : exists;
+    }
     return recurs && (!exists || *time < now) ? resolve(&moment, now, 1, time) : exists;
 }
 
@@ -178,7 +184,7 @@ static bool parse_offset(const char *text, int64_t *offset_s) {
     return true;
 }
 
-bool timestamp_parse(const char *text, int64_t now_ms, int64_t *time_ms) {
+static bool parse(const char *text, int64_t now_ms, bool looks_back, int64_t *time_ms) {
     text = text_or(text, "");
     int64_t seconds = 0;
     bool good = false;
@@ -189,14 +195,23 @@ bool timestamp_parse(const char *text, int64_t now_ms, int64_t *time_ms) {
         good = text_to_integer(text, 1, INT64_MAX, &seconds);
     } else {
         time_t time = 0;
-        good = parse_moment(text, now_ms / 1000, &time);
+        good = parse_moment(text, now_ms / 1000, looks_back, &time);
         seconds = time;
     }
+    seconds = looks_back ? MAX(seconds, 1) : seconds; // 1970-01-01 is a way to say "ever"
     if (!good || seconds <= 0 || seconds > MAX_TIME_MS / 1000) {
         return false;
     }
     *time_ms = seconds * 1000;
     return true;
+}
+
+bool timestamp_parse(const char *text, int64_t now_ms, int64_t *time_ms) {
+    return parse(text, now_ms, false, time_ms);
+}
+
+bool timestamp_parse_past(const char *text, int64_t now_ms, int64_t *time_ms) {
+    return parse(text, now_ms, true, time_ms);
 }
 
 // The nearer the day, the less is said of it.

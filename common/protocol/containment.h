@@ -23,11 +23,27 @@ RECORD_TYPE(holding, HOLDING_FIELDS);
     F(TEXT, cpu_bind, "--cpu-bind")
 RECORD_TYPE(bounds, BOUNDS_FIELDS);
 
-#define USAGE_FIELDS(F)                                                                     \
-    F(INT, user_cpu_ms, "Of all its processes")                                             \
-    F(INT, system_cpu_ms, "Likewise")                                                       \
-    F(INT, peak_memory_kb, "The most that its processes on one node had resident together") \
-    F(INT, peak_task_memory_kb, "The most that one task had, with its descendants: MaxRSS")
+// One measure over a step's tasks, each with its descendants.
+#define TASK_SPREAD_FIELDS(F)    \
+    F(INT, total, "Of them all") \
+    F(INT, most, "Of one")       \
+    F(INT, most_rank, "Which")   \
+    F(INT, least, "Of one")      \
+    F(INT, least_rank, "Which")
+RECORD_TYPE(task_spread, TASK_SPREAD_FIELDS);
+
+#define USAGE_FIELDS(F)                                                                            \
+    F(INT, user_cpu_ms, "Of all its processes")                                                    \
+    F(INT, system_cpu_ms, "Likewise")                                                              \
+    F(INT, peak_memory_kb, "The most that its processes on one node had resident together")        \
+    F(INT, peak_task_memory_kb, "The most that one task had, with its descendants: MaxRSS")        \
+    F(INT, tasks, "How many are in the spreads")                                                   \
+    F(RECORD(task_spread), cpu_ms, "User and system time")                                         \
+    F(RECORD(task_spread), resident_kb, "At each one's peak")                                      \
+    F(RECORD(task_spread), virtual_kb, "Likewise")                                                 \
+    F(RECORD(task_spread), major_faults, "Page faults that had to read")                           \
+    F(RECORD(task_spread), read_bytes, "By read and its kin, from files, pipes and sockets alike") \
+    F(RECORD(task_spread), written_bytes, "Likewise")
 RECORD_TYPE(usage, USAGE_FIELDS);
 
 // Adds one node's or step's: times are summed, and the higher peaks are kept.

@@ -30,12 +30,18 @@ ENUMERATION(enforcement, ENFORCEMENTS);
     F(TEXTS, withheld_limits, "Resource limits that jobs do not inherit, from PropagateResourceLimits[Except]")
 RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
 
+// What the history keeps of a job that has left the queue, beside its record.
+#define KEPT_CONTENTS_FIELDS(F) F(BOOL, script, "job_script") F(BOOL, environment, "job_env")
+RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
+
 #define SETTINGS_FIELDS(F)                                                                                  \
     F(RECORD(node_settings), node, "Sent to agents")                                                        \
     F(INT, first_job_id, "FirstJobId")                                                                      \
     F(INT, max_array_size, "MaxArraySize: indices stay below it")                                           \
     F(INT, max_job_count, "MaxJobCount: unfinished jobs and array tasks")                                   \
     F(INT, min_job_age_s, "MinJobAge; 0 keeps ended jobs in the queue for ever")                            \
+    F(INT, purge_job_after_minutes, "PurgeJobAfter; 0 keeps the history for ever")                          \
+    F(RECORD(kept_contents), kept_contents, "AccountingStoreFlags")                                         \
     F(INT, message_timeout_s, "MessageTimeout")                                                             \
     F(INT, node_timeout_s, "SlurmdTimeout; 0 for never")                                                    \
     F(INT, return_to_service, "ReturnToService")                                                            \

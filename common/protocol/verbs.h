@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/protocol/envelope.h"
+#include "common/protocol/history.h"
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
@@ -16,6 +17,7 @@
     V(cluster_recount, "cluster.recount", nothing, nothing, true)                    \
     V(event_snapshot, "event.snapshot", snapshot_request, snapshot_reply, false)     \
     V(event_replay, "event.replay", replay_request, replay_reply, false)             \
+    V(history_list, "history.list", history_query, history_listing, false)           \
     V(job_submit, "job.submit", submission, submit_reply, true)                      \
     V(job_list, "job.list", job_query, job_listing, false)                           \
     V(job_script, "job.script", script_query, script_reply, false)                   \

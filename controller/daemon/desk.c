@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-#include "common/limits.h"
 #include "common/host/clock.h"
+#include "common/limits.h"
 
 enum {
     KEPT_PAST_DEADLINE_MS = 60000, // against a clock that is set back
-    PAGES_KEPT_MS = 30000,         // after the last was asked for
-    FILING_BYTES = 512, // roughly what an answer costs beside its pages and texts
+    FILING_BYTES = 512,            // roughly what an answer costs beside its pages and texts
 };
 
 typedef struct {
@@ -27,8 +26,7 @@ struct parked_share {
     int64_t value;
 };
 
-// One user's key never finds another's answer. NULL for a request without a key.
-static char *key_of(const envelope_t *envelope) {
+char *desk_key_of(const envelope_t *envelope) {
     AUTO_FREE char *party = sender_party(&envelope->sender);
     return text_is_empty(envelope->key) ? NULL : text_format("%s/%s", party, envelope->key);
 }
@@ -39,7 +37,8 @@ static filed_t *find(desk_t *desk, const char *key) {
 }
 
 static int64_t size_of(const answer_t *answer) {
-    size_t bytes = FILING_BYTES + strlen(text_or(answer->problem.detail, "")) + strlen(text_or(answer->problem.hint, ""));
+    size_t bytes =
+        FILING_BYTES + strlen(text_or(answer->problem.detail, "")) + strlen(text_or(answer->problem.hint, ""));
     EACH(page, answer->pages) {
         bytes += page->size;
     }
@@ -98,19 +97,22 @@ static void send_page(batch_t *batch, const envelope_t *request, const answer_t 
     batch_add_reply(batch, request, &answer->problem, page, request->page + 1 < arrlen(answer->pages));
 }
 
+void desk_refuse_lost_page(batch_t *batch, const envelope_t *request) {
+    AUTO_RECORD(problem) problem = {0};
+    problem_set(&problem, PROBLEM_TIMED_OUT, text_copy("the rest of the listing is no longer kept: ask again"), NULL);
+    batch_add_reply(batch, request, &problem, EMPTY_BODY, false);
+}
+
 // Asking for a page shows that the one before has arrived.
 static void send_filed(desk_t *desk, batch_t *batch, const envelope_t *request, filed_t *filed, int64_t now_ms) {
     bytes_t *pages = filed ? filed->answer.pages : NULL;
     bool there = request->page >= 0 && request->page < arrlen(pages) && pages[request->page].data;
     if (!filed || (!there && (request->page || !problem_is_set(&filed->answer.problem)))) {
-        AUTO_RECORD(problem) problem = {0};
-        problem_set(&problem, PROBLEM_TIMED_OUT, text_copy("the rest of the listing is no longer kept: ask again"),
-                    NULL);
-        batch_add_reply(batch, request, &problem, EMPTY_BODY, false);
+        desk_refuse_lost_page(batch, request);
         return;
     }
     if (request->page > 0) {
-        AUTO_FREE char *key = key_of(request);
+        AUTO_FREE char *key = desk_key_of(request);
         count_parked(desk, key, -(int64_t)pages[request->page - 1].size);
         bytes_free(&pages[request->page - 1]);
         filed->expiry_ms = now_ms + PAGES_KEPT_MS;
@@ -118,8 +120,7 @@ static void send_filed(desk_t *desk, batch_t *batch, const envelope_t *request, 
     send_page(batch, request, &filed->answer);
 }
 
-static answer_t work_out(desk_t *desk, core_t *core, const message_t *request, const verb_t *verb,
-                         int64_t now_ms) {
+static answer_t work_out(desk_t *desk, core_t *core, const message_t *request, const verb_t *verb, int64_t now_ms) {
     const envelope_t *envelope = &request->envelope;
     answer_t answer = {0};
     if (!verb) {
@@ -157,7 +158,7 @@ static bool check_share(desk_t *desk, const sender_t *sender, problem_t *problem
 // that it failed.
 void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms) {
     const envelope_t *envelope = &request->envelope;
-    AUTO_FREE char *key = key_of(envelope);
+    AUTO_FREE char *key = desk_key_of(envelope);
     filed_t *filed = find(desk, key);
     if (filed || envelope->page) {
         send_filed(desk, batch, envelope, filed, now_ms);
@@ -189,7 +190,7 @@ void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message
 void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms) {
     const verb_t *verb = core_find_verb(reply->verb);
     bool changes = verb && verb->changes;
-    AUTO_FREE char *key = key_of(reply);
+    AUTO_FREE char *key = desk_key_of(reply);
     filed_t *filed = find(desk, key);
     if (filed) {
         send_filed(desk, batch, reply, filed, now_ms);

@@ -2,9 +2,9 @@
 // after its client has given up; a listing's later pages wait here until they are asked for.
 #pragma once
 
+#include "common/bus/allowance.h"
 #include "controller/daemon/batch.h"
 #include "controller/requests/core.h"
-#include "common/bus/allowance.h"
 
 // Zeroed, it is empty.
 typedef struct {
@@ -25,3 +25,7 @@ void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message
 void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms);
 
 void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms);
+
+// What a request is filed under, so that one user's key never finds another's answer. NULL if it has no key.
+char *desk_key_of(const envelope_t *request);
+void desk_refuse_lost_page(batch_t *batch, const envelope_t *request);

@@ -71,6 +71,13 @@ void journal_drop_old_events(journal_t *journal, const settings_t *settings) {
     }
 }
 
+void journal_purge_jobs(journal_t *journal, const settings_t *settings) {
+    if (settings->purge_job_after_minutes) {
+        changes_purge_jobs(&journal->batch.changes,
+                           clock_wall_ms() - settings->purge_job_after_minutes * MS_PER_MINUTE);
+    }
+}
+
 static changes_t *changes_of(void *journal) {
     return &((journal_t *)journal)->batch.changes;
 }
@@ -119,8 +126,8 @@ static void save_contents(void *journal, int64_t family_id, bytes_t script, cons
     changes_save_contents(changes_of(journal), family_id, script, context);
 }
 
-static void drop_contents(void *journal, int64_t family_id) {
-    changes_drop_contents(changes_of(journal), family_id);
+static void drop_contents(void *journal, int64_t family_id, kept_contents_t kept) {
+    changes_drop_contents(changes_of(journal), family_id, kept);
 }
 
 static void send_order(void *journal, const char *node, const order_t *order, int64_t family_id) {

@@ -27,6 +27,8 @@ void journal_add_heartbeat(journal_t *journal);
 
 // Has the open batch drop events that are past MaxEventAge or MaxEventCount, if there are any.
 void journal_drop_old_events(journal_t *journal, const settings_t *settings);
+// Deletes some of the jobs that PurgeJobAfter no longer keeps.
+void journal_purge_jobs(journal_t *journal, const settings_t *settings);
 
 // Reads the configuration of a journal_t, and logs its warnings.
 bool journal_read_conf(void *journal, conf_t *conf, char **error);

@@ -6,6 +6,7 @@
 #include "common/host/clock.h"
 #include "common/host/log.h"
 #include "common/protocol/examination.h"
+#include "controller/daemon/archive.h"
 #include "controller/daemon/desk.h"
 #include "controller/daemon/journal.h"
 #include "controller/requests/examine.h"
@@ -25,6 +26,7 @@ typedef struct {
     core_t *core;
     journal_t journal;
     desk_t desk;
+    archive_t archive;
 
     // The committing thread has these while `committing` is set.
     uv_work_t work;
@@ -150,7 +152,9 @@ static void on_tick(uv_timer_t *tick) {
     }
     if (loop->ticks % TICKS_BETWEEN_SWEEPS == 0) {
         desk_forget_expired(&loop->desk, &loop->journal.batch, clock_wall_ms());
+        journal_purge_jobs(&loop->journal, &loop->core->cluster->conf.settings);
     }
+    archive_forget_expired(&loop->archive, clock_wall_ms());
     journal_drop_old_events(&loop->journal, &loop->core->cluster->conf.settings);
     uv_idle_start(&loop->flush, on_flush);
 }
@@ -165,6 +169,8 @@ static void on_message(void *context, message_t *message) {
     if (envelope->kind != MESSAGE_REPLY && text_equal(envelope->verb, VERB_NODE_EXAMINE)) {
         AUTO(message_clear) message_t onward = examine_relay(loop->core->cluster, message);
         service_send(loop->bus, &onward.envelope, onward.body);
+    } else if (envelope->kind == MESSAGE_REQUEST && text_equal(envelope->verb, verb_history_list.name)) {
+        archive_take_request(&loop->archive, message, clock_wall_ms());
     } else if (envelope->kind == MESSAGE_REQUEST) {
         desk_take_request(&loop->desk, loop->core, &loop->journal.batch, message, clock_wall_ms());
     } else if (envelope->kind == MESSAGE_NOTICE &&
@@ -182,6 +188,11 @@ static void on_connected(void *context) {
     uv_idle_start(&loop->flush, on_flush);
 }
 
+static void on_archive_replied(uv_loop_t *uv) {
+    loop_t *loop = uv->data;
+    uv_idle_start(&loop->flush, on_flush);
+}
+
 static void on_signal(uv_signal_t *signal, int number) {
     loop_t *loop = signal->data;
     log_info("stopping");
@@ -196,7 +207,9 @@ static void start_handles(loop_t *loop) {
     uv_idle_init(&loop->uv, &loop->flush);
     uv_timer_init(&loop->uv, &loop->tick);
     uv_timer_init(&loop->uv, &loop->alarm);
-    loop->flush.data = loop->tick.data = loop->alarm.data = loop->work.data = loop;
+    loop->archive =
+        (archive_t){&loop->uv, loop->journal.store, &loop->core, &loop->journal.batch, .replied = on_archive_replied};
+    loop->uv.data = loop->flush.data = loop->tick.data = loop->alarm.data = loop->work.data = loop;
     uv_idle_start(&loop->flush, on_flush);
     uv_timer_start(&loop->tick, on_tick, TICK_MS, TICK_MS);
     for (size_t index = 0; index < COUNT_OF(stop_signals); index++) {
@@ -213,6 +226,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 }
 
 static void loop_clear(loop_t *loop) {
+    archive_close(&loop->archive);
     service_destroy(&loop->bus);
     uv_walk(&loop->uv, close_handle, NULL);
     uv_run(&loop->uv, UV_RUN_DEFAULT);

@@ -27,6 +27,7 @@ static const route_t routes[] = {
     ROUTE(cluster_recount,       ROLE_ADMIN),
     ROUTE(event_replay,          ROLE_READER),
     ROUTE(event_snapshot,        ROLE_READER),
+    ROUTE(history_list,          ROLE_READER),
     ROUTE(job_submit,            ROLE_USER),
     ROUTE(job_list,              ROLE_READER),
     ROUTE(job_script,            ROLE_USER),
@@ -116,32 +117,40 @@ static bool check_role(const route_t *route, const sender_t *sender, problem_t *
            refuse_with_hint(problem, PROBLEM_WRONG_USER, "only an administrator may do that");
 }
 
-static bool read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem) {
+bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem) {
     AUTO_FREE char *error = NULL;
     return record_unpack_bounded(verb->request(), body, MAX_REQUEST_ITEMS, request, &error) ||
            refuse_with_detail(problem, PROBLEM_BAD_MESSAGE, "%s", error);
 }
 
-answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {
+answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
+                     void *reply) {
     core_wake(core, now_ms);
     int64_t start_us = statistics_now_us(core->cluster);
     const route_t *route = find_route(verb->name);
     answer_t answer = {0};
     call_t call = {
         .cluster = core->cluster, .scheduler = &core->scheduler, .sender = sender, .problem = &answer.problem};
-    AUTO_FREE void *request = memory_allocate(verb->request()->size);
-    AUTO_FREE void *reply = memory_allocate(verb->reply()->size);
-    if (check_role(route, sender, call.problem) && read_request(verb, body, request, call.problem) &&
-        route->handle(&call, request, reply)) {
+    if (check_role(route, sender, call.problem) && route->handle(&call, request, reply)) {
         answer.pages = call.pages;
         if (!answer.pages) {
             arrput(answer.pages, record_pack(verb->reply(), reply));
         }
     }
-    record_clear(verb->request(), request);
-    record_clear(verb->reply(), reply);
     settle(core);
     statistics_count_request(core->cluster, verb->name, sender->uid, start_us);
+    return answer;
+}
+
+answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {
+    answer_t answer = {0};
+    AUTO_FREE void *request = memory_allocate(verb->request()->size);
+    AUTO_FREE void *reply = memory_allocate(verb->reply()->size);
+    if (core_read_request(verb, body, request, &answer.problem)) {
+        answer = core_answer(core, now_ms, sender, verb, request, reply);
+    }
+    record_clear(verb->request(), request);
+    record_clear(verb->reply(), reply);
     return answer;
 }
 

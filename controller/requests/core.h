@@ -27,6 +27,11 @@ const verb_t *core_find_verb(const char *name);
 // The answer may be sent once the effects so far have taken hold.
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body);
 
+// Its two halves, for a request whose `reply` the loop must partly fill in between them.
+bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem);
+answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
+                     void *reply);
+
 // A notice from an agent. Fails if it is malformed, or not from one.
 bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const char *verb, bytes_t body, char **error);
 

@@ -94,7 +94,7 @@ static void retire(cluster_t *cluster, job_entry_t *job) {
     }
     if (!job_table_find_array(&cluster->jobs, family_id)) {
         dependencies_forget(cluster, family_id);
-        cluster->world.drop_contents(cluster->world.context, family_id);
+        cluster->world.drop_contents(cluster->world.context, family_id, cluster->conf.settings.kept_contents);
     }
 }
 

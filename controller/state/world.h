@@ -47,7 +47,8 @@ typedef struct {
 
     // A job's script and context are kept outside the core, under job_family_id.
     void (*save_contents)(void *context, int64_t family_id, bytes_t script, const job_context_t *job_context);
-    void (*drop_contents)(void *context, int64_t family_id);
+    // The last of the family has left the queue.
+    void (*drop_contents)(void *context, int64_t family_id, kept_contents_t kept);
 
     // If `family_id` is not 0, that family's script and context are added to the order's launch.
     void (*send_order)(void *context, const char *node, const order_t *order, int64_t family_id);

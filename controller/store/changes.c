@@ -1,7 +1,9 @@
 #include <sodium/crypto_generichash.h>
 #include <string.h>
 
+#include "common/protocol/job_facts.h"
 #include "controller/store/connections.h"
+#include "controller/store/schema.h"
 
 // Takes the blobs.
 static void add(changes_t *changes, const char *sql, parameters_t parameters) {
@@ -25,14 +27,34 @@ void changes_clear(changes_t *changes) {
     arrfree(changes->list);
 }
 
+// Most changes leave the indexed columns as they are, and to set one rewrites its indexes whatever its value.
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed) {
-    add(changes, "INSERT INTO jobs VALUES (?1, ?2, 1, ?5) ON CONFLICT (id) DO UPDATE SET record = ?5",
-        (parameters_t){{job->id, job->array.job_id}, {copy_of(packed)}});
+    int64_t task = strpbrk(text_or(job->array.tasks, ""), ",-") ? TASK_RANGE : job_first_task(job);
+    add(changes,
+        "INSERT INTO jobs (id, array_id, task, uid, record) VALUES (?1, ?2, ?3, ?4, ?5)"
+        " ON CONFLICT (id) DO UPDATE SET record = ?5",
+        (parameters_t){{job->id, job->array.job_id, task, job->uid}, {copy_of(packed)}});
+    add(changes,
+        "UPDATE jobs SET task = ?2, submit_ms = ?3, end_ms = ?4"
+        " WHERE id = ?1 AND (task, submit_ms, end_ms) IS NOT (?2, ?3, ?4)",
+        (parameters_t){
+            .numbers = {job->id, task, job->submit_time_ms, job->end_time_ms ? job->end_time_ms : MAX_TIME_MS}});
 }
 
 void changes_save_attempt(changes_t *changes, const job_t *job) {
-    add(changes, "INSERT INTO attempts VALUES (?1, ?2, ?5)",
-        (parameters_t){{job->id, job->restarts}, {record_pack(job_type(), job)}});
+    AUTO(bytes_free) bytes_t packed = record_pack(job_type(), job);
+    changes_save_job(changes, job, packed);
+    add(changes,
+        "INSERT INTO attempts SELECT id, array_id, task, uid, submit_ms, end_ms, ?2, record FROM jobs WHERE id = ?1",
+        (parameters_t){.numbers = {job->id, job->restarts}});
+}
+
+// The tasks of an array stay while any of it is in the queue, as what waits for it is judged by all of them.
+void changes_purge_jobs(changes_t *changes, int64_t ended_before_ms) {
+    add(changes,
+        "DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE end_ms < ?1"
+        "  AND NOT EXISTS (SELECT 1 FROM families WHERE id = jobs.array_id AND queued) AND NOT queued LIMIT ?2)",
+        (parameters_t){.numbers = {ended_before_ms, JOBS_PURGED_AT_ONCE}});
 }
 
 void changes_retire_job(changes_t *changes, int64_t job_id) {
@@ -53,17 +75,25 @@ static bytes_t save_content(changes_t *changes, bytes_t data) {
     return bytes_copy(digest, sizeof digest);
 }
 
+// The command line is kept apart, so that jobs from one shell share their context.
 void changes_save_contents(changes_t *changes, int64_t family_id, bytes_t script, const job_context_t *context) {
+    job_context_t inherited = *context;
+    const char *line = text_or(TAKE(inherited.command_line), "");
     bytes_t script_digest = save_content(changes, copy_of(script));
-    bytes_t context_digest = save_content(changes, record_pack(job_context_type(), context));
+    bytes_t context_digest = save_content(changes, record_pack(job_context_type(), &inherited));
+    add(changes, "INSERT INTO families (id, queued, command_line) VALUES (?1, 1, ?5)",
+        (parameters_t){{family_id}, {bytes_copy(line, strnlen(line, MAX_COMMAND_LINE_BYTES))}});
     add(changes,
-        "INSERT INTO families VALUES (?1, (SELECT id FROM contents WHERE digest = ?5),"
-        "                                 (SELECT id FROM contents WHERE digest = ?6))",
+        "UPDATE families SET script = (SELECT id FROM contents WHERE digest = ?5),"
+        "                    context = (SELECT id FROM contents WHERE digest = ?6) WHERE id = ?1",
         (parameters_t){{family_id}, {script_digest, context_digest}});
 }
 
-void changes_drop_contents(changes_t *changes, int64_t family_id) {
-    add(changes, "DELETE FROM families WHERE id = ?1", (parameters_t){.numbers = {family_id}});
+void changes_drop_contents(changes_t *changes, int64_t family_id, kept_contents_t kept) {
+    add(changes,
+        "UPDATE families SET queued = 0, script = iif(?2, script, NULL), context = iif(?3, context, NULL) WHERE id = "
+        "?1",
+        (parameters_t){.numbers = {family_id, kept.script, kept.environment}});
 }
 
 void changes_save_node(changes_t *changes, const node_t *node) {

@@ -14,11 +14,13 @@ void changes_clear(changes_t *changes);
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed);
 void changes_save_attempt(changes_t *changes, const job_t *job);
 void changes_retire_job(changes_t *changes, int64_t job_id);
-// Likewise.
+// Likewise packed.
 void changes_save_step(changes_t *changes, const step_t *step, bytes_t packed);
+// Deletes up to JOBS_PURGED_AT_ONCE jobs that have left the queue, with all that is kept of them.
+void changes_purge_jobs(changes_t *changes, int64_t ended_before_ms);
 
 void changes_save_contents(changes_t *changes, int64_t family_id, bytes_t script, const job_context_t *context);
-void changes_drop_contents(changes_t *changes, int64_t family_id);
+void changes_drop_contents(changes_t *changes, int64_t family_id, kept_contents_t kept);
 
 void changes_save_node(changes_t *changes, const node_t *node);
 void changes_delete_node(changes_t *changes, const char *name);

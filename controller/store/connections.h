@@ -5,8 +5,9 @@
 #include "controller/store/store.h"
 
 struct store {
-    database_t writer; // the committing thread's
-    database_t reader; // the loop's
+    database_t writer;         // the committing thread's
+    database_t reader;         // the loop's
+    database_t *spare_readers; // for searches: a growing array
 };
 
 struct change {

@@ -13,10 +13,9 @@ static bool fail_with_cause(const database_t *database, char **error) {
                 from_system ? strerror(cause) : "");
 }
 
-bool database_open(database_t *database, const char *path, char **error) {
+bool database_open(database_t *database, const char *path, database_access_t access, char **error) {
     database->path = text_copy(path);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(path, &database->connection, flags, NULL) != SQLITE_OK) {
+    if (sqlite3_open_v2(path, &database->connection, (int)access | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         return fail_with_cause(database, error);
     }
     sqlite3_busy_timeout(database->connection, BUSY_TIMEOUT_MS);

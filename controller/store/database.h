@@ -21,7 +21,14 @@ typedef struct {
     bytes_t blobs[2];
 } parameters_t;
 
-bool database_open(database_t *database, const char *path, char **error);
+typedef enum {
+    DATABASE_READ = SQLITE_OPEN_READONLY,
+    DATABASE_WRITE = SQLITE_OPEN_READWRITE,
+    DATABASE_CREATE = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+} database_access_t;
+
+// It must be closed even if this fails.
+bool database_open(database_t *database, const char *path, database_access_t access, char **error);
 void database_close(database_t *database);
 
 // Called for each row. To stop early it returns false, with an error if it failed.

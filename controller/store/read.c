@@ -4,6 +4,7 @@
 
 #include "common/limits.h"
 #include "controller/store/connections.h"
+#include "controller/store/schema.h"
 
 // Where rows go: a list of records within another.
 typedef struct {
@@ -46,7 +47,7 @@ bool store_recover(store_t *store, recovery_t *recovery, char **error) {
            read_list(store, "SELECT record FROM nodes ORDER BY rowid", NULL, type, snapshot, "nodes", error) &&
            read_list(store, "SELECT record FROM partitions ORDER BY rowid", NULL, type, snapshot, "partitions",
                      error) &&
-           database_read_number(&store->reader, "SELECT max(id) FROM jobs", &snapshot->last_job_id, error) &&
+           database_read_number(&store->reader, LAST_JOB_ID_SQL, &snapshot->last_job_id, error) &&
            read_list(store, "SELECT record FROM answers", NULL, recovery_type(), recovery, "answers", error) &&
            database_run(&store->reader, "SELECT topic, latest FROM topics", NULL, append_mark, &recovery->marks,
                         error) &&

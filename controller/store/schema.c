@@ -6,33 +6,58 @@
 
 enum { APPLICATION_ID = 0x4a544e59 }; // "JTNY"
 
+#define DROP_UNUSED_CONTENTS                                               \
+    "BEGIN DELETE FROM contents WHERE id IN (old.script, old.context)"     \
+    "  AND NOT EXISTS (SELECT 1 FROM families WHERE script = contents.id)" \
+    "  AND NOT EXISTS (SELECT 1 FROM families WHERE context = contents.id); END;"
+
 // A database has had as many of these as its format version says. A change of format adds one, and edits none.
 // Each `record` is a msgpack map, as in common/protocol; a new field in one needs no migration.
 static const char *const migrations[] = {
     "CREATE TABLE stream (id TEXT NOT NULL);"
     "INSERT INTO stream VALUES (lower(hex(randomblob(16))));"
 
-    // The queue and the history together. Rows are never deleted, so the greatest id is the last given out.
-    "CREATE TABLE jobs (id INTEGER PRIMARY KEY, array_id INTEGER NOT NULL, queued INTEGER NOT NULL,"
-    "                   record BLOB NOT NULL);"
+    // The queue and the history together, with the attempts that a requeue has cleared from a job's record. The
+    // columns repeat what the indexes need of it; `end_ms` lies past every time until it has ended.
+    "CREATE TABLE jobs (id INTEGER PRIMARY KEY, array_id INTEGER NOT NULL, task INTEGER NOT NULL,"
+    "                   uid INTEGER NOT NULL, submit_ms INTEGER, end_ms INTEGER,"
+    "                   queued INTEGER NOT NULL DEFAULT 1, record BLOB NOT NULL);"
     "CREATE INDEX jobs_queued ON jobs (id) WHERE queued;"
-    "CREATE INDEX jobs_by_array ON jobs (array_id) WHERE array_id != 0;"
-    "CREATE TABLE attempts (job_id INTEGER, attempt INTEGER, record BLOB NOT NULL, PRIMARY KEY (job_id, attempt));"
+    "CREATE INDEX jobs_by_array ON jobs (array_id, task) WHERE array_id != 0;"
+    "CREATE INDEX jobs_by_end ON jobs (end_ms, submit_ms, array_id, task);"
+    "CREATE INDEX jobs_by_owner ON jobs (uid, end_ms, submit_ms, array_id, task);"
+    "CREATE TABLE attempts (id INTEGER, array_id INTEGER NOT NULL, task INTEGER NOT NULL, uid INTEGER NOT NULL,"
+    "                       submit_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, attempt INTEGER,"
+    "                       record BLOB NOT NULL, PRIMARY KEY (id, attempt));"
+    "CREATE INDEX attempts_by_array ON attempts (array_id, task) WHERE array_id != 0;"
+    "CREATE INDEX attempts_by_end ON attempts (end_ms, submit_ms);"
+    "CREATE INDEX attempts_by_owner ON attempts (uid, end_ms, submit_ms);"
+    "CREATE VIEW runs AS SELECT id, array_id, task, uid, submit_ms, end_ms, attempt FROM attempts"
+    "  UNION ALL SELECT id, array_id, task, uid, submit_ms, end_ms, CAST(2147483647 AS INTEGER) FROM jobs;"
 
     "CREATE TABLE steps (job_id INTEGER, attempt INTEGER, number INTEGER, running INTEGER NOT NULL,"
     "                    record BLOB NOT NULL, PRIMARY KEY (job_id, attempt, number));"
     "CREATE INDEX steps_running ON steps (job_id, number) WHERE running;"
 
-    // Scripts and contexts, each stored once under its BLAKE2b digest, for as long as a job in the queue has it.
-    "CREATE TABLE contents (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL);"
-    "CREATE TABLE families (id INTEGER PRIMARY KEY, script INTEGER NOT NULL, context INTEGER NOT NULL);"
-    "CREATE INDEX families_by_script ON families (script);"
-    "CREATE INDEX families_by_context ON families (context);"
-    "CREATE TRIGGER drop_unused_contents AFTER DELETE ON families BEGIN"
-    "  DELETE FROM contents WHERE id IN (old.script, old.context)"
-    "    AND NOT EXISTS (SELECT 1 FROM families WHERE script = contents.id)"
-    "    AND NOT EXISTS (SELECT 1 FROM families WHERE context = contents.id);"
+    // Ids never go back, though the jobs that had the greatest may be purged, or lost to a restore.
+    "CREATE TABLE forgotten (last_job_id INTEGER NOT NULL);"
+    "INSERT INTO forgotten VALUES (0);"
+    "CREATE TRIGGER forget_job AFTER DELETE ON jobs BEGIN"
+    "  UPDATE forgotten SET last_job_id = max(last_job_id, old.id);"
+    "  DELETE FROM attempts WHERE id = old.id;"
+    "  DELETE FROM steps WHERE job_id = old.id;"
+    "  DELETE FROM families WHERE id = coalesce(nullif(old.array_id, 0), old.id)"
+    "    AND NOT EXISTS (SELECT 1 FROM jobs WHERE array_id = old.array_id AND array_id != 0);"
     "END;"
+
+    // Scripts and contexts, each stored once under its BLAKE2b digest, for as long as a job or array has it.
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL);"
+    "CREATE TABLE families (id INTEGER PRIMARY KEY, queued INTEGER NOT NULL, script INTEGER, context INTEGER,"
+    "                       command_line BLOB);"
+    "CREATE INDEX families_by_script ON families (script) WHERE script IS NOT NULL;"
+    "CREATE INDEX families_by_context ON families (context) WHERE context IS NOT NULL;"
+    "CREATE TRIGGER drop_contents_of_retired AFTER UPDATE OF script, context ON families " DROP_UNUSED_CONTENTS
+    "CREATE TRIGGER drop_contents_of_purged AFTER DELETE ON families " DROP_UNUSED_CONTENTS
 
     "CREATE TABLE nodes (name TEXT NOT NULL UNIQUE, record BLOB NOT NULL);"
     "CREATE TABLE partitions (name TEXT NOT NULL UNIQUE, record BLOB NOT NULL);"

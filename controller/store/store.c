@@ -11,13 +11,18 @@ store_t *store_open(const char *dir, char **error) {
     AUTO_FREE char *path = text_format("%s/jitney.db", folder);
     AUTO(store_close) store_t *store = NEW(store_t);
     umask(0077); // it holds every user's environment
-    bool opened = file_make_folders(folder, 0700, error) && database_open(&store->writer, path, error) &&
-                  schema_prepare(&store->writer, error) && database_open(&store->reader, path, error);
+    bool opened = file_make_folders(folder, 0700, error) &&
+                  database_open(&store->writer, path, DATABASE_CREATE, error) &&
+                  schema_prepare(&store->writer, error) && database_open(&store->reader, path, DATABASE_READ, error);
     return opened ? TAKE(store) : NULL;
 }
 
 void store_close(store_t **store) {
     if (*store) {
+        EACH(spare, (*store)->spare_readers) {
+            database_close(spare);
+        }
+        arrfree((*store)->spare_readers);
         database_close(&(*store)->reader);
         database_close(&(*store)->writer);
         free(TAKE(*store));

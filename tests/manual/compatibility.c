@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/sacct/options.h"
 #include "cli/sbatch/options.h"
 #include "cli/scancel/options.h"
 #include "cli/scontrol/options.h"
@@ -10,7 +11,8 @@
 #include "common/conf/keys.h"
 
 static const command_line_t *const commands[] = {
-    &sbatch_command_line, &scancel_command_line, &squeue_command_line, &sinfo_command_line, &scontrol_command_line,
+    &sbatch_command_line, &scancel_command_line,  &squeue_command_line,
+    &sinfo_command_line,  &scontrol_command_line, &sacct_command_line,
 };
 
 static void print_cell(const char *text) {

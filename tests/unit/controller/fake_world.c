@@ -69,7 +69,7 @@ static void retire_job(void *context, int64_t job_id) {
 static void save_contents(void *context, int64_t family_id, bytes_t script, const job_context_t *job_context) {
 }
 
-static void drop_contents(void *context, int64_t family_id) {
+static void drop_contents(void *context, int64_t family_id, kept_contents_t kept) {
     EACH(job, ((rig_t *)context)->stored.jobs) {
         ck_assert_int_ne(job_family_id(job), family_id);
     }
