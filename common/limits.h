@@ -72,6 +72,8 @@ enum {
     MAX_NODE_CPUS = 65533,        // CPUs of one node
     MAX_GRES_KINDS = 8,           // generic resources of one node; each type counts
     MAX_NODE_DEVICES = 1024,      // a node's devices of one name
+    MAX_RESERVATIONS = 1000,
+    MAX_OCCURRENCES = 64,     // of a repeating reservation, that are planned around; no job may run past them
     MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
     MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
 

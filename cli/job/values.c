@@ -133,7 +133,7 @@ bool set_propagate(void *target, const option_t *option, const char *value, char
     return true;
 }
 
-// [R][B]:SIGNAL[@SECONDS]. R lets a job overlap a reservation, and there are none.
+// [R][B]:SIGNAL[@SECONDS]. R is accepted: no job overlaps a reservation.
 bool set_warning_signal(void *target, const option_t *option, const char *value, char **error) {
     job_options_t *options = target;
     job_request_t *request = &options->request;

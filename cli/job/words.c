@@ -8,9 +8,9 @@ static const struct {
     const char *name;
     const char *code;
 } foreign_states[] = {
-    {"BOOT_FAIL", "BF"},    {"CONFIGURING", "CF"}, {"PREEMPTED", "PR"},     {"REQUEUED", "RQ"}, {"REQUEUE_FED", "RF"},
-    {"REQUEUE_HOLD", "RH"}, {"RESIZING", "RS"},    {"RESV_DEL_HOLD", "RD"}, {"REVOKED", "RV"},  {"SIGNALING", "SI"},
-    {"SPECIAL_EXIT", "SE"}, {"STAGE_OUT", "SO"},   {"STOPPED", "ST"},
+    {"BOOT_FAIL", "BF"},    {"CONFIGURING", "CF"},  {"REQUEUED", "RQ"},      {"REQUEUE_FED", "RF"},
+    {"REQUEUE_HOLD", "RH"}, {"RESIZING", "RS"},     {"RESV_DEL_HOLD", "RD"}, {"REVOKED", "RV"},
+    {"SIGNALING", "SI"},    {"SPECIAL_EXIT", "SE"}, {"STAGE_OUT", "SO"},     {"STOPPED", "ST"},
 };
 
 static bool is_either(const char *word, const char *name, const char *code) {

@@ -70,8 +70,7 @@ static const option_t options[] = {
     {'A', "account", "NAME", "only jobs of this account", set_only_text, AT(filter.accounts), "SCANCEL_ACCOUNT"},
     {'q', "qos", "NAME", "only jobs of this quality of service", set_only_text, AT(filter.qos), "SCANCEL_QOS"},
     {0, "wckey", "KEY", "only jobs with this workload key", set_only_text, AT(filter.wckeys), "SCANCEL_WCKEY"},
-    {'R', "reservation", "NAME", "only jobs in this reservation: none, as there are no reservations", option_set_text,
-     AT(reservation)},
+    {'R', "reservation", "NAME", "only jobs in this reservation", set_only_text, AT(filter.reservations)},
     {'M', "clusters", "NAMES", "insist on this cluster, or on `all`", option_set_text, AT(clusters), "SLURM_CLUSTERS"},
     {'M', "cluster", "NAMES", NULL, option_set_text, AT(clusters)},
 

@@ -5,7 +5,6 @@
 
 #define SCANCEL_OPTIONS_FIELDS(F)                    \
     F(RECORD(job_filter), filter, "Without the ids") \
-    F(TEXT, reservation, "--reservation")            \
     F(TEXT, clusters, "--clusters")                  \
     F(INT, signal, "--signal, or 0")                 \
     F(BOOL, batch, "--batch")                        \

@@ -13,13 +13,12 @@
 enum { EXIT_DENIED = 210 }; // what is left of Slurm's error number in an exit status
 
 static bool has_filters(const scancel_options_t *options) {
-    return options->filter.nodes || options->reservation ||
-           !record_equal(job_filter_type(), &options->filter, &(job_filter_t){0});
+    return options->filter.nodes || !record_equal(job_filter_type(), &options->filter, &(job_filter_t){0});
 }
 
 // An empty host list would be no filter at all to the controller.
 static bool can_match(const scancel_options_t *options) {
-    return !options->reservation && !(options->filter.nodes && text_is_empty(options->filter.nodes));
+    return !(options->filter.nodes && text_is_empty(options->filter.nodes));
 }
 
 static cancel_request_t make_request(const scancel_options_t *options, char *const *ids) {

@@ -12,7 +12,7 @@ static const subject_t subjects[] = {
     {{"JobId", 3}, {update_job}},
     {{"JobName", 4}, {update_job}},
     NOT_BUILT("StepId", 4),
-    NOT_BUILT("ReservationName", 3),
+    {{"ReservationName", 3}, {update_reservation, create_reservation, delete_reservation}},
     {{"NodeName", 3}, {update_node, NULL, delete_node}},
     NOT_BUILT("FrontendName", 2),
     {{"PartitionName", 3}, {update_partition, create_partition, delete_partition}},

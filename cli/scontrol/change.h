@@ -16,6 +16,9 @@ change_t delete_node;
 change_t update_partition;
 change_t create_partition;
 change_t delete_partition;
+change_t update_reservation;
+change_t create_reservation;
+change_t delete_reservation;
 
 // What they say of a word that they cannot take. Each returns false.
 bool reject_unknown_key(const assignment_t *assignment);

@@ -183,7 +183,7 @@ static const job_key_t keys[] = {
     NOT_BUILT("ReqCores", 4),
     NOT_BUILT("ReqSockets", 4),
     NOT_BUILT("ReqThreads", 4),
-    NOT_BUILT("ReservationName", 3),
+    {{"ReservationName", 3}, read_text, "reservation"},
     NOT_BUILT("ResetAccrueTime", 5),
     NOT_BUILT("SiteFactor", 5),
     NOT_BUILT("Switches", 5),

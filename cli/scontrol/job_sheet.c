@@ -50,6 +50,10 @@ static void print_times(sheet_t *sheet, const job_row_t *row) {
     sheet_line(sheet, "AccrueTime=%s", sheet_time(sheet, row->accrue_time_ms, UNKNOWN));
     sheet_line(sheet, "StartTime=%s EndTime=%s Deadline=%s", sheet_time(sheet, row->start_time_ms, UNKNOWN),
                sheet_time(sheet, row->end_time_ms, UNKNOWN), sheet_time(sheet, job->request.deadline_ms, "N/A"));
+    if (job->preempt_time_ms) {
+        sheet_line(sheet, "PreemptEligibleTime=%s PreemptTime=%s", sheet_time(sheet, job->start_time_ms, UNKNOWN),
+                   sheet_time(sheet, job->preempt_time_ms, "None"));
+    }
     int64_t before_suspension_ms = MAX(0, job->suspend_time_ms - job->start_time_ms - job->suspended_ms);
     sheet_line(sheet, "SuspendTime=%s SecsPreSuspend=%" PRId64 " LastSchedEval=%s Scheduler=Main",
                sheet_time(sheet, job->suspend_time_ms, "None"), before_suspension_ms / 1000,
@@ -63,6 +67,9 @@ static void print_place(sheet_t *sheet, const job_row_t *row) {
     sheet_line(sheet, "ReqNodeList=%s ExcNodeList=%s", text_or(request->required_nodes, ABSENT),
                text_or(request->excluded_nodes, ABSENT));
     sheet_line(sheet, "NodeList=%s", text_or(row->node_list, ""));
+    if (!text_is_empty(row->planned_nodes)) {
+        sheet_add(sheet, "SchedNodeList=%s", row->planned_nodes);
+    }
     if (!text_is_empty(row->batch_host)) {
         sheet_line(sheet, "BatchHost=%s", row->batch_host);
     }
@@ -117,6 +124,9 @@ static void print_needs(sheet_t *sheet, const job_row_t *row) {
                sheet_keep(sheet, size_format_mb(row->memory_per_cpu_mb ? row->memory_per_cpu_mb : row->memory_mb)),
                sheet_keep(sheet, size_format_mb(request->tmp_disk_mb)));
     sheet_line(sheet, "Features=%s DelayBoot=00:00:00", text_or(request->features, ABSENT));
+    if (!text_is_empty(row->reservation)) {
+        sheet_line(sheet, "Reservation=%s", row->reservation);
+    }
     sheet_line(sheet, "OverSubscribe=%s Contiguous=0 Licenses=" ABSENT " Network=" ABSENT, show_job_sharing(row));
 }
 

@@ -10,10 +10,6 @@ typedef struct {
     const char *alias; // a longer spelling
 } kind_t;
 
-static bool show_reservations(session_t *session, const char *name) {
-    return name ? report_missing(session, "Reservation", name) : report_none(session, "reservations");
-}
-
 // Scripts ask in order to learn whether the site has any.
 static bool show_nothing(session_t *session, const char *name) {
     return true;

@@ -14,6 +14,7 @@ typedef bool show_kind_t(session_t *session, const char *name);
 show_kind_t show_jobs;
 show_kind_t show_nodes;
 show_kind_t show_partitions;
+show_kind_t show_reservations;
 show_kind_t show_config;
 show_kind_t show_host_names;
 show_kind_t show_host_list;

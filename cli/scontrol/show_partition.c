@@ -38,18 +38,18 @@ static void print_partition(const session_t *session, const partition_row_t *row
     add_access(sheet, "Accounts", partition->allow_accounts, partition->deny_accounts);
     add_access(sheet, "Qos", partition->allow_qos, partition->deny_qos);
     sheet_line(sheet, "AllocNodes=ALL Default=%s QoS=N/A", yes_or_no(partition->is_default));
-    sheet_line(sheet, "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=NO GraceTime=0 Hidden=%s",
+    sheet_line(sheet, "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=NO GraceTime=%" PRId64 " Hidden=%s",
                sheet_minutes(sheet, partition->default_time_minutes, "NONE"), yes_or_no(partition->disable_root_jobs),
-               yes_or_no(partition->hidden));
+               partition->grace_time_s, yes_or_no(partition->hidden));
     sheet_line(sheet, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=NO MaxCPUsPerNode=%s",
                sheet_number(sheet, partition->max_nodes, NO_LIMIT),
                sheet_minutes(sheet, partition->max_time_minutes, NO_LIMIT), partition->min_nodes,
                sheet_number(sheet, partition->max_cpus_per_node, NO_LIMIT));
     sheet_line(sheet, "Nodes=%s", text_or(row->node_list, ABSENT));
-    sheet_line(sheet, "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64 " RootOnly=%s ReqResv=NO OverSubscribe=%s",
+    sheet_line(sheet, "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64 " RootOnly=%s ReqResv=%s OverSubscribe=%s",
                partition->priority_job_factor, partition->priority_tier, yes_or_no(partition->root_only),
-               sharing(sheet, partition));
-    sheet_line(sheet, "OverTimeLimit=NONE PreemptMode=OFF");
+               yes_or_no(partition->needs_reservation), sharing(sheet, partition));
+    sheet_line(sheet, "OverTimeLimit=NONE PreemptMode=%s", text_or(row->preempt_mode, "OFF"));
     sheet_line(sheet, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%" PRId64 " SelectTypeParameters=NONE",
                partition_state_name(partition->state), row->cpu_count, row->node_count);
     sheet_line(sheet, "JobDefaults=" ABSENT);

@@ -21,8 +21,9 @@ bool show_node_is_busy(const node_row_t *row) {
 
 char *show_node_state(const node_row_t *row) {
     const char *drain_flag = row->node.failing ? "+FAIL" : "+DRAIN";
-    return text_format("%s%s%s%s", node_base_name(show_node_base(row)), row->completing ? "+COMPLETING" : "",
-                       row->node.drain ? drain_flag : "", row->responding ? "" : "+NOT_RESPONDING");
+    return text_format("%s%s%s%s%s%s", node_base_name(show_node_base(row)), row->completing ? "+COMPLETING" : "",
+                       row->node.drain ? drain_flag : "", row->in_maintenance ? "+MAINTENANCE" : "",
+                       row->reserved ? "+RESERVED" : "", row->responding ? "" : "+NOT_RESPONDING");
 }
 
 static state_word_t state_word(const node_row_t *row) {
@@ -40,10 +41,14 @@ static state_word_t state_word(const node_row_t *row) {
     if (row->completing && !row->node.down) {
         return (state_word_t){"completing", "comp"};
     }
+    if (row->reserved && show_node_base(row) == NODE_IDLE) {
+        return row->in_maintenance ? (state_word_t){"maint", "maint"} : (state_word_t){"reserved", "resv"};
+    }
     return base_words[show_node_base(row)];
 }
 
 char *show_node_state_word(const node_row_t *row, bool compact) {
     state_word_t word = state_word(row);
-    return text_format("%s%s", compact ? word.compact : word.full, row->responding ? "" : "*");
+    const char *mark = row->in_maintenance && !text_equal(word.full, "maint") ? "$" : row->responding ? "" : "*";
+    return text_format("%s%s", compact ? word.compact : word.full, mark);
 }

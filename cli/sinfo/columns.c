@@ -34,6 +34,7 @@ static const column_t columns[] = {
     {'h', "OverSubscribe Share", "OVERSUBSCRIBE", PARTITION(group_read_sharing)},
     {'p', "PriorityTier Priority", "PRIO_TIER", PARTITION_NUMBER(priority_tier)},
     {'I', "PriorityJobFactor", "PRIO_JOB_FACTOR", PARTITION_NUMBER(priority_job_factor)},
+    {'M', "PreemptMode", "PREEMPT_MODE", PARTITION(group_read_preempt_mode)},
     {'B', "MaxCPUsPerNode", "MAX_CPUS_PER_NODE", PARTITION_NUMBER(max_cpus_per_node), .otherwise = "UNLIMITED"},
 
     // Sums over the nodes
@@ -78,7 +79,6 @@ static const column_t columns[] = {
     {'V', "Cluster", "CLUSTER", ALWAYS("N/A")},
     {0, "GresUsed", "GRES_USED", ALWAYS(NONE)},
     {0, "Port", "PORT", ALWAYS("0")},
-    {'M', "PreemptMode", "PREEMPT_MODE", ALWAYS("OFF")},
 };
 
 const column_set_t sinfo_columns = {

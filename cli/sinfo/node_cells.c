@@ -198,6 +198,7 @@ cell_t group_rank_first_host(const void *group, const column_t *column) {
 // Each flag outweighs all that comes before it, so that the usual descending order puts nodes in trouble first.
 cell_t group_rank_state(const void *group, const column_t *column) {
     const node_row_t *row = first_of(group);
-    int64_t flags = row->node.drain + 2 * row->completing + 4 * !row->responding;
+    int64_t flags =
+        row->node.drain + 2 * row->completing + 4 * !row->responding + 8 * row->reserved + 16 * row->in_maintenance;
     return cell_of_number(nodes_of(group) ? flags * (int64_t)node_base_enumeration()->count + show_node_base(row) : 0);
 }

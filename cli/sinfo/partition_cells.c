@@ -46,6 +46,11 @@ cell_t group_read_availability(const void *group, const column_t *column) {
     return cell_of_text(words[partition_of(group)->state]);
 }
 
+cell_t group_read_preempt_mode(const void *group, const column_t *column) {
+    const partition_row_t *row = ((const node_group_t *)group)->partition;
+    return cell_of_text(text_or(row->preempt_mode, "OFF"));
+}
+
 cell_t group_read_time_limit(const void *group, const column_t *column) {
     return limit_cell(partition_of(group)->max_time_minutes);
 }

@@ -11,6 +11,7 @@ column_reader_t group_read_starred_partition_name;
 column_reader_t group_read_partition_position;
 column_reader_t group_read_availability;
 column_reader_t group_read_time_limit;
+column_reader_t group_read_preempt_mode;
 column_reader_t group_read_default_time;
 column_reader_t group_read_job_size;
 column_reader_t group_read_root_only;

@@ -10,7 +10,7 @@
 #define BASIC_NEEDS                                                                                            \
     "node.spec.name node.spec.hardware.cpus node.down node.future node.drain node.failing node.agent.version " \
     "responding "                                                                                              \
-    "completing allocated_cpus partitions"
+    "completing reserved in_maintenance allocated_cpus partitions"
 
 // The columns of names that have a width grow with the names.
 static const char *choose_format(const sinfo_options_t *options) {

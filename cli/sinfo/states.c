@@ -52,6 +52,14 @@ static bool is_silent(const node_row_t *row) {
     return !row->responding;
 }
 
+static bool is_reserved(const node_row_t *row) {
+    return row->reserved;
+}
+
+static bool is_in_maintenance(const node_row_t *row) {
+    return row->in_maintenance;
+}
+
 static bool always(const node_row_t *row) {
     return true;
 }
@@ -82,7 +90,7 @@ static const struct {
     {"fail", is_failing},
     {"future", is_future},
     {"futr", is_future},
-    {"maint", never},
+    {"maint", is_in_maintenance},
     {"npc", never},
     {"perfctrs", never},
     {"planned", never},
@@ -94,8 +102,8 @@ static const struct {
     {"reboot_issued", never},
     {"reboot_requested", never},
     {"reboot^", never},
-    {"reserved", never},
-    {"resv", never},
+    {"reserved", is_reserved},
+    {"resv", is_reserved},
 };
 
 static node_test_t *find_test(const char *word, char **error) {

@@ -110,7 +110,7 @@ static bool set_nodes(job_filter_t *filter, const char *list, char **error) {
 }
 
 static bool matches_nothing(const job_filter_t *filter, const squeue_options_t *options) {
-    return options->licenses || options->reservation || (options->jobs && !filter->ids) ||
+    return options->licenses || (options->reservation && !filter->reservations) || (options->jobs && !filter->ids) ||
            (options->users && !filter->uids) || (options->names && !filter->names) ||
            (options->partitions && !filter->partitions) || (options->accounts && !filter->accounts) ||
            (options->qos && !filter->qos) || (options->states && !filter->states && !filter->any_state) ||
@@ -128,6 +128,7 @@ bool queue_query_build(queue_query_t *query, const squeue_options_t *options, ch
     filter->partitions = text_split(options->partitions, ",");
     filter->accounts = text_split(options->accounts, ",");
     filter->qos = text_split(options->qos, ",");
+    filter->reservations = text_split(options->reservation, ",");
     filter->any_case = true;
     filter->skip_hidden = !options->table.hidden_too && !options->jobs && !options->partitions;
     query->matches_nothing = matches_nothing(filter, options);

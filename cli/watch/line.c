@@ -8,6 +8,7 @@
 #include "common/notation/hostlist.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
+#include "common/protocol/reservation.h"
 #include "common/record/json.h"
 
 typedef struct {
@@ -57,6 +58,14 @@ static void describe_node(char **line, const void *record) {
     add_fact(line, "comment", node->comment);
 }
 
+static void describe_reservation(char **line, const void *record) {
+    const reservation_t *reservation = record;
+    AUTO_FREE char *flags = texts_join(reservation->flags, ",");
+    text_append(line, " %s", text_or(reservation->name, ""));
+    add_fact(line, "nodes", reservation->nodes);
+    add_fact(line, "flags", flags);
+}
+
 static void describe_partition(char **line, const void *record) {
     const partition_t *partition = record;
     text_append(line, " %s %s", text_or(partition->name, ""), partition_state_name(partition->state));
@@ -75,6 +84,7 @@ static const struct {
     {job_type, describe_job},
     {node_type, describe_node},
     {partition_type, describe_partition},
+    {reservation_type, describe_reservation},
 };
 
 static void body_clear(body_t *body) {

@@ -10,18 +10,42 @@
     { .keys = rows, .key_count = COUNT_OF(rows), .is_open = true }
 #define TURNS_ON(member) HONOURED, SETTING(flag, member), .bare = true
 #define TURNS_OFF(member) HONOURED, SETTING(flag, member), .bare = false
+#define COUNTS(member) HONOURED, SETTING(number, member), .type = &as_number
+#define CHOOSES(member, value) HONOURED, SETTING(choice, member), .bare = value
 
 #define NO_HETEROGENEOUS_JOBS UNSUPPORTED("there are no heterogeneous jobs")
 #define SCHEDULER_TUNING NOT_NEEDED("the scheduler runs when something changes, and needs no pacing")
 
 static const conf_key_t scheduler_types[] = {
-    {"sched/builtin", HONOURED},
-    {"sched/backfill", NO_BACKFILL},
+    {"sched/builtin", TURNS_OFF(scheduling.backfill)},
+    {"sched/backfill", TURNS_ON(scheduling.backfill)},
     {"sched/hold", UNSUPPORTED("new jobs are not held")},
     {"sched/wiki", UNSUPPORTED("no outside scheduler can take over")},
     {"sched/wiki2", UNSUPPORTED("no outside scheduler can take over")},
 };
 const key_table_t scheduler_type_words = CHOICES(scheduler_types);
+
+static const conf_key_t preempt_types[] = {
+    {"preempt/none", CHOOSES(scheduling.preempt_type, PREEMPT_NEVER)},
+    {"preempt/partition_prio", CHOOSES(scheduling.preempt_type, PREEMPT_BY_TIER)},
+    {"preempt/qos", CHOOSES(scheduling.preempt_type, PREEMPT_BY_QOS)},
+    {"preempt/job_prio", UNSUPPORTED("only partitions' tiers and QOS decide who is preempted")},
+};
+const key_table_t preempt_type_words = CHOICES(preempt_types);
+
+static const conf_key_t preempt_modes[] = {
+    {"OFF", CHOOSES(scheduling.preempt_mode, PREEMPT_OFF)},
+    {"CANCEL", CHOOSES(scheduling.preempt_mode, PREEMPT_CANCEL)},
+    {"REQUEUE", CHOOSES(scheduling.preempt_mode, PREEMPT_REQUEUE)},
+    {"SUSPEND", CHOOSES(scheduling.preempt_mode, PREEMPT_SUSPEND)},
+    {"ON", CHOOSES(scheduling.preempt_mode, PREEMPT_SUSPEND)},
+    {"GANG", TURNS_ON(scheduling.gang), .note = "no job is time-sliced"},
+    {"CLUSTER", RETIRED},
+    {"CHECKPOINT", RETIRED},
+    {"WITHIN", UNSUPPORTED("jobs of one QOS do not preempt each other")},
+    {"PRIORITY", UNSUPPORTED("jobs' priorities do not decide who is preempted")},
+};
+const key_table_t preempt_mode_words = CHOICES(preempt_modes);
 
 static const conf_key_t scheduler_options[] = {
     {"allow_zero_lic", UNSUPPORTED("licenses are not counted")},
@@ -34,7 +58,22 @@ static const conf_key_t scheduler_options[] = {
     {"bf_max_time", SCHEDULER_TUNING},
     {"bf_node_space_size", SCHEDULER_TUNING},
     {"bf_yield_*", SCHEDULER_TUNING},
-    {"bf_*", NO_BACKFILL},
+    {"bf_max_job_array_resv", COUNTS(scheduling.most_per_array)},
+    {"bf_max_job_assoc", COUNTS(scheduling.most_per_association)},
+    {"bf_max_job_part", COUNTS(scheduling.most_per_partition)},
+    {"bf_max_job_start", NOT_NEEDED("a pass that starts many jobs yields to requests")},
+    {"bf_max_job_test", COUNTS(scheduling.depth)},
+    {"bf_max_job_user", COUNTS(scheduling.most_per_user)},
+    {"bf_max_job_user_part", COUNTS(scheduling.most_per_user_in_partition)},
+    {"bf_shortest_first", TURNS_ON(scheduling.shortest_first)},
+    {"bf_window", COUNTS(scheduling.window_minutes)},
+    {"bf_resolution", NOT_NEEDED("the plan is exact to the millisecond")},
+    {"bf_window_linear", NOT_NEEDED("the plan is exact to the millisecond")},
+    {"bf_licenses", NOT_NEEDED("a planned job's licenses are kept for it")},
+    {"bf_one_resv_per_job", NOT_NEEDED("a job is planned in one of its partitions only")},
+    {"bf_running_job_reserve", SCHEDULER_TUNING},
+    {"bf_hetjob_*", NO_HETEROGENEOUS_JOBS},
+    {"bf_*", UNSUPPORTED("jobs are planned in the order of their priority, whatever their age")},
     {"build_queue_timeout", SCHEDULER_TUNING},
     {"correspond_after_task_cnt", SCHEDULER_TUNING},
     {"default_gbytes", UNSUPPORTED("memory with no unit is in megabytes")},
@@ -55,7 +94,7 @@ static const conf_key_t scheduler_options[] = {
     {"kill_invalid_depend", TURNS_ON(kill_invalid_dependents)},
     {"max_array_tasks", UNSUPPORTED("only MaxArraySize and MaxJobCount bound an array")},
     {"max_depend_depth", TUNING},
-    {"max_job_bf", NO_BACKFILL},
+    {"max_job_bf", COUNTS(scheduling.depth)},
     {"max_rpc_cnt", SCHEDULER_TUNING},
     {"max_sched_time", SCHEDULER_TUNING},
     {"max_script_size", UNSUPPORTED("the limit on a script's size is fixed")},
@@ -67,7 +106,7 @@ static const conf_key_t scheduler_options[] = {
     {"pack_serial_at_end", NO_PLACEMENT},
     {"partition_job_depth", SCHEDULER_TUNING},
     {"permit_job_expansion", UNSUPPORTED("a running job cannot change its size")},
-    {"preempt_*", NO_PREEMPTION},
+    {"preempt_*", NOT_NEEDED("the fewest jobs are preempted, and of equals the youngest")},
     {"reduce_completing_frag", SCHEDULER_TUNING},
     {"requeue_delay", UNSUPPORTED("a requeued job may start again at once")},
     {"requeue_on_resume_failure", NO_POWER_SAVING},
@@ -169,11 +208,11 @@ static const conf_key_t controller_options[] = {
     {"no_quick_restart", TUNING},
     {"node_reg_mem_percent", UNSUPPORTED("the shortfall of memory that drains a node is fixed")},
     {"power_save_*", NO_POWER_SAVING},
-    {"preempt_send_user_signal", NO_PREEMPTION},
+    {"preempt_send_user_signal", UNSUPPORTED("a job that is preempted gets SIGTERM, not its --signal")},
     {"reboot_from_controller", NO_POWER_SAVING},
     {"reconfig_on_restart", NOT_NEEDED("only the head ever reads this file")},
     {"rl_*", UNSUPPORTED("users' requests are not rate-limited")},
-    {"user_resv_delete", NO_RESERVATIONS},
+    {"user_resv_delete", UNSUPPORTED("only administrators delete reservations")},
     {"validate_nodeaddr_threads", TUNING},
 };
 const key_table_t controller_words = OPTIONS(controller_options);

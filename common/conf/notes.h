@@ -17,7 +17,6 @@
 
 // Not supported.
 #define NO_ACCOUNTING UNSUPPORTED("there is no accounting, so no sacct, accounts, QOS or limits on them")
-#define NO_BACKFILL UNSUPPORTED("there is no backfill; jobs start first come, first served")
 #define NO_BINDING UNSUPPORTED("jobs are not bound to their cores")
 #define NO_BURST_BUFFER UNSUPPORTED("there are no burst buffers")
 #define NO_CONTAINERS UNSUPPORTED("jobs get no private /tmp or other namespaces")
@@ -32,9 +31,7 @@
 #define NO_MEMORY_LIMIT UNSUPPORTED("a job is not held to the memory that it asked for")
 #define NO_PLACEMENT UNSUPPORTED("jobs get the first free cores of the lightest nodes")
 #define NO_POWER_SAVING UNSUPPORTED("nodes are never powered down, powered up or rebooted")
-#define NO_PREEMPTION UNSUPPORTED("no job is preempted or time-sliced")
 #define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
-#define NO_RESERVATIONS UNSUPPORTED("there are no reservations")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")
 #define NO_SPECIAL_CORES UNSUPPORTED("no cores are kept back for the system")
 #define NO_STEPS UNSUPPORTED("there is no srun, salloc or sbcast")

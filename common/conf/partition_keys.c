@@ -26,6 +26,13 @@ static bool read_default_time(const conf_key_t *key, conf_value_t *value, char *
     return strcasecmp(value->text, "NONE") == 0 || as_duration.read(key, value, error);
 }
 
+static bool read_preempt_mode(const conf_key_t *key, conf_value_t *value, char **error) {
+    value->number = preempt_mode_among(value->text);
+    return value->number != PREEMPT_AS_CLUSTER || strcasecmp(value->text, "CLUSTER") == 0 ||
+           strcasecmp(value->text, "GANG") == 0 || fail(error, "expected OFF, CANCEL, REQUEUE or SUSPEND");
+}
+
+static const value_type_t as_preempt_mode = {read_preempt_mode, NULL};
 static const value_type_t as_state = {read_state, NULL};
 static const value_type_t as_default_time = {read_default_time, NULL};
 
@@ -84,7 +91,7 @@ static const conf_key_t rows[] = {
     {"DisableRootJobs", FLAG(disable_root_jobs)},
     {"ExclusiveTopo", NO_TOPOLOGY, OFF_BY_DEFAULT},
     {"ExclusiveUser", UNSUPPORTED("different users' jobs may share a node"), OFF_BY_DEFAULT},
-    {"GraceTime", NO_PREEMPTION, .type = &as_number, .preset = "0"},
+    {"GraceTime", HONOURED, .type = &as_number, PARTITION(number, grace_time_s)},
     {"Hidden", FLAG(hidden)},
     {"LLN", NO_PLACEMENT, OFF_BY_DEFAULT},
     {"MaxCPUsPerNode", UNSUPPORTED("the partition's jobs may fill a node"), .type = &as_allowance,
@@ -100,14 +107,14 @@ static const conf_key_t rows[] = {
     {"OverSubscribe", .words = &sharing_words},
     {"OverTimeLimit", UNSUPPORTED("the cluster's OverTimeLimit holds in every partition")},
     {"PowerDownOnIdle", NO_POWER_SAVING, OFF_BY_DEFAULT},
-    {"PreemptMode", NO_PREEMPTION, .preset = "OFF"},
+    {"PreemptMode", HONOURED, .type = &as_preempt_mode, PARTITION(choice, preempt_mode)},
     {"Priority", HONOURED, .note = "it sets PriorityTier and PriorityJobFactor", PRIORITY,
      .store = store_both_priorities},
     {"PriorityJobFactor", HONOURED, .note = "it is shown; as in Slurm, only multifactor priority would weigh it",
      PRIORITY, PARTITION(number, priority_job_factor), .preset = "1", .yields_to = "Priority"},
     {"PriorityTier", HONOURED, PRIORITY, PARTITION(number, priority_tier), .preset = "1", .yields_to = "Priority"},
     {"QOS", NO_ACCOUNTING},
-    {"ReqResv", UNSUPPORTED("there are no reservations, so jobs need none"), OFF_BY_DEFAULT},
+    {"ReqResv", FLAG(needs_reservation)},
     {"ResumeTimeout", NO_POWER_SAVING, .type = &as_number},
     {"RootOnly", FLAG(root_only)},
     {"SelectTypeParameters", UNSUPPORTED("the cluster's SelectTypeParameters hold in every partition")},

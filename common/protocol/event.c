@@ -8,6 +8,7 @@ static const event_subject_t subjects[] = {
     {"job", job_type, PRIVATE_JOBS},
     {"node", node_type, PRIVATE_NODES},
     {"partition", partition_type, PRIVATE_PARTITIONS},
+    {"reservation", reservation_type, PRIVATE_RESERVATIONS},
 };
 
 const event_subject_t *subject_of_topic(const char *topic) {

@@ -18,6 +18,8 @@
     E(TOPIC_STEP_ENDED, "step.ended")                                                                    \
     E(TOPIC_NODE_UPDATED, "node.updated")                                                                \
     E(TOPIC_NODE_DELETED, "node.deleted")                                                                \
+    E(TOPIC_RESERVATION_UPDATED, "reservation.updated")                                                  \
+    E(TOPIC_RESERVATION_DELETED, "reservation.deleted")                                                  \
     E(TOPIC_PARTITION_UPDATED, "partition.updated")                                                      \
     E(TOPIC_PARTITION_DELETED, "partition.deleted")
 ENUMERATION(topic, TOPICS);

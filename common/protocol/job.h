@@ -5,6 +5,7 @@
 #include "common/notation/amount.h"
 #include "common/notation/duration.h"
 #include "common/protocol/containment.h"
+#include "common/protocol/scheduling.h"
 #include "common/record/record.h"
 
 // COMPLETING is only shown: a job that has ended or been requeued shows it while it still holds a node.
@@ -17,6 +18,7 @@
     E(JOB_FAILED, "FAILED", "F")                 \
     E(JOB_TIMEOUT, "TIMEOUT", "TO")              \
     E(JOB_NODE_FAIL, "NODE_FAIL", "NF")          \
+    E(JOB_PREEMPTED, "PREEMPTED", "PR")          \
     E(JOB_DEADLINE, "DEADLINE", "DL")            \
     E(JOB_OUT_OF_MEMORY, "OUT_OF_MEMORY", "OOM") \
     E(JOB_COMPLETING, "COMPLETING", "CG")
@@ -26,7 +28,10 @@ ENUMERATION(job_state, JOB_STATES);
 const char *job_state_code(job_state_t state);
 bool job_state_is_final(job_state_t state);
 
-#define HOLDS(E) E(HOLD_NONE, "none") E(HOLD_USER, "user") E(HOLD_ADMIN, "admin") E(HOLD_LAUNCH_FAILED, "launch_failed")
+#define HOLDS(E)         \
+    E(HOLD_NONE, "none") \
+    E(HOLD_USER, "user") \
+    E(HOLD_ADMIN, "admin") E(HOLD_LAUNCH_FAILED, "launch_failed") E(HOLD_RESERVATION_ENDED, "reservation_ended")
 ENUMERATION(hold, HOLDS);
 
 // For an option whose default is the cluster's.
@@ -39,6 +44,7 @@ ENUMERATION(preference, PREFERENCES);
     F(TEXT, partition, "--partition: one name, or several with commas. The controller fills in the default") \
     F(TEXT, account, "--account")                                                                            \
     F(TEXT, qos, "--qos")                                                                                    \
+    F(TEXT, reservation, "--reservation: one name, or several with commas")                                  \
     F(TEXT, wckey, "--wckey")                                                                                \
     F(TEXT, comment, "--comment")                                                                            \
     F(INT, min_nodes, "--nodes")                                                                             \
@@ -186,6 +192,7 @@ RECORD_TYPE(lease, LEASE_FIELDS);
     E(STOP_CANCEL, "cancel")                                                  \
     E(STOP_TIME_LIMIT, "time_limit")                                          \
     E(STOP_REQUEUE, "requeue")                                                \
+    E(STOP_PREEMPTION, "preemption")                                          \
     E(STOP_NODE_FAILURE, "node_failure")   /* also: the step's holder died */ \
     E(STOP_OUT_OF_MEMORY, "out_of_memory") /* decided on the node */          \
     E(STOP_SHUTDOWN, "shutdown")           /* jitney down */
@@ -212,6 +219,7 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, suspend_time_ms, "When it was last suspended or resumed")                          \
     F(INT, suspended_ms, "How long this attempt's finished suspensions lasted")               \
     F(TEXT, partition, "The one in which this attempt runs")                                  \
+    F(TEXT, reservation, "Likewise, if any")                                                  \
     F(RECORDS(share), shares, "This attempt's allocation. The script runs on the first node") \
     F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                       \
     F(RECORDS(own_step), steps, "Its own that have been sent to a node and have not ended")   \
@@ -224,6 +232,9 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, derived_exit_signal, "Likewise")                                                   \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
     F(INT, stop_time_ms, "When it first was; its clock stops there")                          \
+    F(INT, preempt_time_ms, "When this attempt was last chosen for preemption")               \
+    F(ENUM(preempt_mode), preempt_mode, "What is being done to it; CLUSTER if nothing is")    \
+    F(INT, grace_end_ms, "When it will be stopped for that, if it has GraceTime")             \
     F(BOOL, cancel_requested, "A user cancelled it")                                          \
     F(INT, cancel_uid, "Which")                                                               \
     F(INT, start_priority, "Its priority when this attempt started")                          \
@@ -237,30 +248,32 @@ RECORD_TYPE(job, JOB_FIELDS);
 
 // A job in a listing, with all that is derived at the moment of asking. For a job that has not started, the counts
 // are the least that it needs.
-#define JOB_ROW_FIELDS(F)                                                                             \
-    F(RECORD(job), job, "As stored; but a filter by task narrows array.tasks")                        \
-    F(ENUM(job_state), state, "As shown, so COMPLETING too")                                          \
-    F(TEXT, reason, "Why it waits or ended; None if there is nothing to say")                         \
-    F(TEXT, partition, "The one in which it runs, or those asked for")                                \
-    F(INT, priority, "Higher goes first; 0 when held")                                                \
-    F(TEXT, dependency, "afterok:7(unfulfilled),...")                                                 \
-    F(TEXT, node_list, "A host list; while COMPLETING, the nodes still held")                         \
-    F(TEXT, batch_host, "Where the script runs")                                                      \
-    F(INT, node_count, "In all")                                                                      \
-    F(INT, cpu_count, "In all")                                                                       \
-    F(INT, task_count, "In all")                                                                      \
-    F(INT, total_memory_mb, "In all")                                                                 \
-    F(RECORDS(amount), tres, "Those totals, with generic resources and licenses: cpu, gres/gpu, ...") \
-    F(INT, min_cpus_per_node, "What each node must offer")                                            \
-    F(INT, memory_mb, "On each node: as asked, or the default")                                       \
-    F(INT, memory_per_cpu_mb, "As asked, or the default")                                             \
-    F(BOOL, exclusive, "As asked, or as the partition demands")                                       \
-    F(INT, run_time_s, "Without suspensions")                                                         \
-    F(INT, accrue_time_ms, "The job's eligible time, or its --begin if that lies ahead")              \
-    F(INT, eligible_time_ms, "The same, but 0 while its array's throttle holds it back")              \
-    F(INT, start_time_ms, "The job's, or when it is expected to start, if that is known")             \
-    F(INT, end_time_ms, "The job's, or when its time limit runs out, if that is known")               \
-    F(TEXT, input_path, "Absolute, with the patterns filled in that can be")                          \
-    F(TEXT, output_path, "Likewise")                                                                  \
+#define JOB_ROW_FIELDS(F)                                                                               \
+    F(RECORD(job), job, "As stored; but a filter by task narrows array.tasks")                          \
+    F(ENUM(job_state), state, "As shown, so COMPLETING too")                                            \
+    F(TEXT, reason, "Why it waits or ended; None if there is nothing to say")                           \
+    F(TEXT, partition, "The one in which it runs, or those asked for")                                  \
+    F(TEXT, reservation, "Likewise")                                                                    \
+    F(INT, priority, "Higher goes first; 0 when held")                                                  \
+    F(TEXT, dependency, "afterok:7(unfulfilled),...")                                                   \
+    F(TEXT, node_list, "A host list; while COMPLETING, the nodes still held")                           \
+    F(TEXT, batch_host, "Where the script runs")                                                        \
+    F(TEXT, planned_nodes, "Where a waiting job is expected to start, if the query asked for the plan") \
+    F(INT, node_count, "In all")                                                                        \
+    F(INT, cpu_count, "In all")                                                                         \
+    F(INT, task_count, "In all")                                                                        \
+    F(INT, total_memory_mb, "In all")                                                                   \
+    F(RECORDS(amount), tres, "Those totals, with generic resources and licenses: cpu, gres/gpu, ...")   \
+    F(INT, min_cpus_per_node, "What each node must offer")                                              \
+    F(INT, memory_mb, "On each node: as asked, or the default")                                         \
+    F(INT, memory_per_cpu_mb, "As asked, or the default")                                               \
+    F(BOOL, exclusive, "As asked, or as the partition demands")                                         \
+    F(INT, run_time_s, "Without suspensions")                                                           \
+    F(INT, accrue_time_ms, "The job's eligible time, or its --begin if that lies ahead")                \
+    F(INT, eligible_time_ms, "The same, but 0 while its array's throttle holds it back")                \
+    F(INT, start_time_ms, "The job's, or when it is expected to start, if that is known")               \
+    F(INT, end_time_ms, "The job's, or when its time limit runs out, if that is known")                 \
+    F(TEXT, input_path, "Absolute, with the patterns filled in that can be")                            \
+    F(TEXT, output_path, "Likewise")                                                                    \
     F(TEXT, error_path, "Likewise")
 RECORD_TYPE(job_row, JOB_ROW_FIELDS);

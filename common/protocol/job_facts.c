@@ -25,6 +25,10 @@ bool job_is_under_way(const job_t *job) {
     return (job->state == JOB_RUNNING || job->state == JOB_SUSPENDED) && job->stopped_by == STOP_NONE;
 }
 
+bool job_awaits_its_cpus(const job_t *job) {
+    return job->state == JOB_SUSPENDED && job->preempt_mode == PREEMPT_SUSPEND && job_is_under_way(job);
+}
+
 job_state_t job_shown_state(const job_t *job) {
     return job_phase(job) == PHASE_ACTIVE && !job_is_under_way(job) ? JOB_COMPLETING : job->state;
 }

@@ -17,6 +17,8 @@ phase_t job_phase(const job_t *job);
 bool job_is_finished(const job_t *job);
 // Running or suspended, and not told to stop.
 bool job_is_under_way(const job_t *job);
+// Preemption has suspended it, and it will be resumed when its CPUs are free.
+bool job_awaits_its_cpus(const job_t *job);
 job_state_t job_shown_state(const job_t *job);
 
 // The array's id, or the job's own.

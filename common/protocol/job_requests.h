@@ -31,6 +31,7 @@ RECORD_TYPE(submit_reply, SUBMIT_REPLY_FIELDS);
     F(TEXTS, partitions, "Any that the job runs in or asks for")                                 \
     F(TEXTS, accounts, "Accounts")                                                               \
     F(TEXTS, qos, "Qualities of service")                                                        \
+    F(TEXTS, reservations, "Any that the job runs in or asks for")                               \
     F(TEXTS, wckeys, "Workload keys")                                                            \
     F(TEXT, nodes, "A host list: the job has one of these")                                      \
     F(TEXTS, states, "Names of states as shown. If empty, those of jobs that have not finished") \

@@ -79,6 +79,8 @@ RECORD_TYPE(node, NODE_FIELDS);
     F(RECORD(node), node, "As stored")                                                     \
     F(BOOL, responding, "Its agent is registered and has been heard lately")               \
     F(BOOL, completing, "A job that has ended still holds some of it")                     \
+    F(BOOL, reserved, "A reservation has it now")                                          \
+    F(BOOL, in_maintenance, "One with the flag MAINT")                                     \
     F(INT, allocated_cpus, "Held by jobs that are not suspended")                          \
     F(INT, allocated_memory_mb, "Held by jobs")                                            \
     F(RECORDS(gres_share), allocated_gres, "Held by jobs: one for each of spec.resources") \

@@ -37,6 +37,9 @@ ENUMERATION(sharing, SHARINGS);
     F(INT, priority_job_factor, "PriorityJobFactor")                               \
     F(ENUM(sharing), sharing, "OverSubscribe")                                     \
     F(INT, sharing_count, "The count after YES or FORCE")                          \
+    F(ENUM(preempt_mode), preempt_mode, "PreemptMode")                             \
+    F(INT, grace_time_s, "GraceTime")                                              \
+    F(BOOL, needs_reservation, "ReqResv")                                          \
     F(TEXTS, allow_groups, "AllowGroups; all if empty")                            \
     F(TEXTS, allow_accounts, "AllowAccounts; all if empty")                        \
     F(TEXTS, deny_accounts, "DenyAccounts")                                        \
@@ -44,12 +47,13 @@ ENUMERATION(sharing, SHARINGS);
     F(TEXTS, deny_qos, "DenyQos")
 RECORD_TYPE(partition, PARTITION_FIELDS);
 
-#define PARTITION_ROW_FIELDS(F)                         \
-    F(RECORD(partition), partition, "As it now stands") \
-    F(TEXT, node_list, "Its nodes, as a host list")     \
-    F(INT, node_count, "In all")                        \
-    F(INT, cpu_count, "In all")                         \
-    F(INT, memory_mb, "In all")                         \
+#define PARTITION_ROW_FIELDS(F)                           \
+    F(RECORD(partition), partition, "As it now stands")   \
+    F(TEXT, node_list, "Its nodes, as a host list")       \
+    F(INT, node_count, "In all")                          \
+    F(INT, cpu_count, "In all")                           \
+    F(INT, memory_mb, "In all")                           \
+    F(TEXT, preempt_mode, "With the cluster's filled in") \
     F(BOOL, visible, "Not hidden from the sender, by Hidden or AllowGroups")
 RECORD_TYPE(partition_row, PARTITION_ROW_FIELDS);
 

@@ -3,6 +3,7 @@
 
 #include "common/notation/amount.h"
 #include "common/protocol/containment.h"
+#include "common/protocol/scheduling.h"
 
 #define SETTING_FIELDS(F) F(TEXT, key, "As in slurm.conf") F(TEXT, value, "Likewise")
 RECORD_TYPE(setting, SETTING_FIELDS);
@@ -36,6 +37,7 @@ RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
 
 #define SETTINGS_FIELDS(F)                                                                                  \
     F(RECORD(node_settings), node, "Sent to agents")                                                        \
+    F(RECORD(scheduling), scheduling, "Backfill and preemption")                                            \
     F(INT, first_job_id, "FirstJobId")                                                                      \
     F(INT, max_array_size, "MaxArraySize: indices stay below it")                                           \
     F(INT, max_job_count, "MaxJobCount: unfinished jobs and array tasks")                                   \

@@ -6,6 +6,7 @@
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
+#include "common/protocol/reservation.h"
 #include "common/protocol/statistics.h"
 
 // Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
@@ -33,6 +34,10 @@
     V(node_list, "node.list", node_query, node_listing, false)                       \
     V(node_update, "node.update", node_update, nothing, true)                        \
     V(node_delete, "node.delete", node_deletion, nothing, true)                      \
+    V(reservation_list, "reservation.list", nothing, reservation_listing, false)     \
+    V(reservation_create, "reservation.create", reservation, reservation, true)      \
+    V(reservation_update, "reservation.update", reservation, reservation, true)      \
+    V(reservation_delete, "reservation.delete", reservation, nothing, true)          \
     V(partition_list, "partition.list", nothing, partition_listing, false)           \
     V(partition_create, "partition.create", partition_change, nothing, true)         \
     V(partition_update, "partition.update", partition_change, nothing, true)         \

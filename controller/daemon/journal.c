@@ -109,6 +109,11 @@ static void save_node(void *journal, topic_t topic, const node_t *node) {
     }
 }
 
+static void save_reservation(void *journal, topic_t topic, const reservation_t *reservation) {
+    changes_save_reservation(changes_of(journal), reservation, topic == TOPIC_RESERVATION_DELETED);
+    announce(journal, topic, 0, record_pack(reservation_type(), reservation));
+}
+
 static void save_partition(void *journal, topic_t topic, const partition_story_t *story) {
     changes_save_partition(changes_of(journal), story);
     announce(journal, topic, 0, record_pack(partition_type(), &story->current));
@@ -188,6 +193,7 @@ world_t journal_world(journal_t *journal) {
         .save_step = save_step,
         .save_node = save_node,
         .save_partition = save_partition,
+        .save_reservation = save_reservation,
         .save_attempt = save_attempt,
         .retire_job = retire_job,
         .save_contents = save_contents,

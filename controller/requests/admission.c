@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "controller/sched/constraint.h"
+#include "controller/state/reservations.h"
 
 // clang-format off
 #define NUMBER(field, least, most) {#field, offsetof(job_request_t, field), least, most}
@@ -45,6 +46,7 @@ static const struct {
     TEXT(features, MAX_NAME_BYTES),     TEXT(mail_types, MAX_NAME_BYTES),     TEXT(mail_user, MAX_NAME_BYTES),
     TEXT(submit_host, MAX_NAME_BYTES),  TEXT(work_dir, MAX_PATH_BYTES),       TEXT(command, MAX_PATH_BYTES),
     TEXT(input, MAX_PATH_BYTES),        TEXT(output, MAX_PATH_BYTES),         TEXT(error_output, MAX_PATH_BYTES),
+    TEXT(reservation, MAX_NAME_BYTES),
     TEXT(dependency, MAX_LIST_BYTES),   TEXT(required_nodes, MAX_LIST_BYTES), TEXT(excluded_nodes, MAX_LIST_BYTES),
 };
 // clang-format on
@@ -87,7 +89,7 @@ bool admit_values(const call_t *call, const job_request_t *request, problem_t *p
         return refuse_with_hint(problem, PROBLEM_INVALID_NODE_COUNT, "the most nodes are fewer than the least");
     }
     if (request->time_limit_minutes > 0 && request->time_min_minutes > request->time_limit_minutes) {
-        return refuse_with_hint(problem, PROBLEM_INVALID_TIME_LIMIT, "--time-min is longer than --time");
+        return refuse_with_hint(problem, PROBLEM_INVALID_TIME_MIN, "--time-min is longer than --time");
     }
     return true;
 }
@@ -143,6 +145,10 @@ static bool check_access(const call_t *call, const job_t *job, const partition_t
     }
     if (rules->root_only && !call_is_by_admin(call)) {
         return refuse_with_hint(problem, PROBLEM_DENIED, "partition %s is RootOnly", rules->name);
+    }
+    if (rules->needs_reservation && text_is_empty(job->request.reservation)) {
+        return refuse_with_hint(problem, PROBLEM_DENIED, "partition %s takes only jobs with --reservation",
+                                rules->name);
     }
     if (job->uid == 0 && rules->disable_root_jobs) {
         return refuse_with_hint(problem, PROBLEM_WRONG_USER, "DisableRootJobs is set");
@@ -209,6 +215,17 @@ static bool check_limits(const cluster_t *cluster, const job_request_t *request,
            refuse_with_hint(problem, refusals[limit].code, "see %s of partition %s", refusals[limit].keys, rules->name);
 }
 
+static bool check_reservations(const cluster_t *cluster, const job_t *job, problem_t *problem) {
+    AUTO_TEXTS char **names = text_split(job->request.reservation, ",");
+    EACH(name, names) {
+        if (!reservation_find(cluster, *name)) {
+            return refuse_with_hint(problem, PROBLEM_INVALID_RESERVATION, "scontrol show reservation lists them");
+        }
+    }
+    AUTO_ARRAY reservation_entry_t **open = reservations_of_job(cluster, job);
+    return open || refuse_with_hint(problem, PROBLEM_RESERVATION_ACCESS, "see its Users, Groups and Accounts");
+}
+
 // Leaves the request naming each partition once.
 static bool resolve_partitions(const cluster_t *cluster, job_request_t *request, problem_t *problem) {
     AUTO_TEXTS char **names = text_split(request->partition, ",");
@@ -245,8 +262,8 @@ static int64_t usual_time_limit(partition_entry_t *const *partitions) {
 bool admit_to_partitions(const call_t *call, job_t *job, problem_t *problem) {
     cluster_t *cluster = call->cluster;
     job_request_t *request = &job->request;
-    if (!resolve_partitions(cluster, request, problem) || !check_nodes(cluster, request, problem) ||
-        !check_features(cluster, request, problem)) {
+    if (!resolve_partitions(cluster, request, problem) || !check_reservations(cluster, job, problem) ||
+        !check_nodes(cluster, request, problem) || !check_features(cluster, request, problem)) {
         return false;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, request);

@@ -43,6 +43,10 @@ static const route_t routes[] = {
     ROUTE(node_list,             ROLE_READER),
     ROUTE(node_update,           ROLE_ADMIN),
     ROUTE(node_delete,           ROLE_ADMIN),
+    ROUTE(reservation_list,      ROLE_READER),
+    ROUTE(reservation_create,    ROLE_ADMIN),
+    ROUTE(reservation_update,    ROLE_ADMIN),
+    ROUTE(reservation_delete,    ROLE_ADMIN),
     ROUTE(partition_list,        ROLE_READER),
     ROUTE(partition_create,      ROLE_ADMIN),
     ROUTE(partition_update,      ROLE_ADMIN),
@@ -66,7 +70,8 @@ const verb_t *core_find_verb(const char *name) {
 
 core_t *core_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_t now_ms) {
     core_t *core = NEW(core_t);
-    core->cluster = core->scheduler.cluster = cluster_new(world, snapshot, conf, now_ms);
+    core->cluster = cluster_new(world, snapshot, conf, now_ms);
+    scheduler_init(&core->scheduler, core->cluster);
     return core;
 }
 
@@ -86,24 +91,33 @@ void answer_clear(answer_t *answer) {
     arrfree(answer->pages);
 }
 
-static void settle(core_t *core) {
+static void schedule(core_t *core, void (*how)(scheduler_t *scheduler)) {
     int64_t cycle_count = core->cluster->statistics.cycles.count;
     int64_t start_us = statistics_now_us(core->cluster);
-    scheduler_settle(&core->scheduler);
+    how(&core->scheduler);
     statistics_time_cycles(core->cluster, cycle_count, start_us);
 }
 
-void core_wake(core_t *core, int64_t now_ms) {
+static void settle(core_t *core) {
+    schedule(core, scheduler_settle);
+}
+
+static void move_clock(core_t *core, int64_t now_ms) {
     core->cluster->now_ms = now_ms;
     settle(core);
 }
 
+void core_wake(core_t *core, int64_t now_ms) {
+    core->cluster->now_ms = now_ms;
+    schedule(core, scheduler_wake);
+}
+
 int64_t core_next_alarm_ms(core_t *core) {
-    return job_table_next_alarm_ms(&core->cluster->jobs);
+    return scheduler_next_alarm_ms(&core->scheduler);
 }
 
 void core_tick(core_t *core, int64_t now_ms) {
-    core_wake(core, now_ms);
+    move_clock(core, now_ms);
     nodes_count_second(core->cluster);
     settle(core);
 }
@@ -125,7 +139,7 @@ bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_
 
 answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
                      void *reply) {
-    core_wake(core, now_ms);
+    move_clock(core, now_ms);
     int64_t start_us = statistics_now_us(core->cluster);
     const route_t *route = find_route(verb->name);
     answer_t answer = {0};
@@ -158,7 +172,7 @@ bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const cha
     if (sender->role != ROLE_NODE || text_is_empty(sender->node)) {
         return fail(error, "only agents send notices");
     }
-    core_wake(core, now_ms);
+    move_clock(core, now_ms);
     int64_t start_us = statistics_now_us(core->cluster);
     AUTO_RECORD(registration) registration = {0};
     AUTO_RECORD(report) report = {0};

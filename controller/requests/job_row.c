@@ -44,6 +44,7 @@ static void add_times(job_row_t *row, int64_t now_ms) {
     row->accrue_time_ms = begin_ms ? begin_ms : job->eligible_time_ms;
     row->start_time_ms = job->start_time_ms ? job->start_time_ms : begin_ms;
     row->end_time_ms = job->end_time_ms ? job->end_time_ms : job->stop_time_ms;
+    row->end_time_ms = row->end_time_ms ? row->end_time_ms : job->grace_end_ms;
     if (!row->end_time_ms && job->start_time_ms) {
         row->end_time_ms = job_limit_time_ms(job, now_ms);
     } else if (!row->end_time_ms && begin_ms && job->request.time_limit_minutes != UNLIMITED) {
@@ -60,6 +61,7 @@ job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_pat
         .reason = job_reason(scheduler, match->job),
         .priority = job_priority(cluster, job),
         .dependency = dependencies_format(job),
+        .reservation = text_copy(text_or(job->reservation, job->request.reservation)),
     };
     row.job.array.tasks = match->tasks.runs ? index_set_format(&match->tasks) : text_copy(job->array.tasks);
     add_request(cluster, &row);
@@ -74,6 +76,15 @@ job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_pat
         row.error_path = job_error_path(&row.job);
     }
     return row;
+}
+
+void job_row_add_plan(scheduler_t *scheduler, const match_t *match, job_row_t *row) {
+    const booking_t *booking = match->job->tickets ? plan_booking_of(&scheduler->plan, match->job) : NULL;
+    if (booking) {
+        row->start_time_ms = booking->slot.span.from_ms;
+        row->end_time_ms = row->job.request.time_limit_minutes == UNLIMITED ? 0 : booking->slot.span.until_ms;
+        row->planned_nodes = portions_node_list(booking->slot.portions);
+    }
 }
 
 void job_row_release(job_row_t *row) {

@@ -27,6 +27,10 @@ static void turn_page(call_t *call, job_listing_t *listing, const selection_t *s
     arrfree(listing->rows);
 }
 
+static bool wants(const job_query_t *request, const char *field) {
+    return !request->fields || texts_contain(request->fields, field);
+}
+
 bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *reply) {
     AUTO_MATCHES found = {0};
     if (!matches_find(call, &request->filter, false, &found)) {
@@ -36,11 +40,15 @@ bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *re
         return refuse(call->problem, PROBLEM_INVALID_JOB);
     }
     AUTO(selection_destroy) selection_t *selection = selection_of_rows(job_listing_type(), request->fields);
-    bool with_paths = !request->fields || texts_contain(request->fields, "input_path") ||
-                      texts_contain(request->fields, "output_path") || texts_contain(request->fields, "error_path");
+    bool with_paths = wants(request, "input_path") || wants(request, "output_path") || wants(request, "error_path");
+    bool with_plan = request->planned || wants(request, "start_time_ms") || wants(request, "end_time_ms") ||
+                     wants(request, "planned_nodes");
     size_t page_bytes = 0;
     EACH(match, found.matches) {
         arrput(reply->rows, job_row_of(call->scheduler, match, with_paths));
+        if (with_plan) {
+            job_row_add_plan(call->scheduler, match, &arrlast(reply->rows));
+        }
         if (request->planned && (arrlast(reply->rows).state != JOB_PENDING || !arrlast(reply->rows).start_time_ms)) {
             job_row_t unwanted = arrpop(reply->rows);
             job_row_release(&unwanted);

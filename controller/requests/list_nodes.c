@@ -1,6 +1,7 @@
 // node.list
 #include "common/limits.h"
 #include "controller/requests/call.h"
+#include "controller/state/reservations.h"
 
 static bool is_completing(cluster_t *cluster, const node_entry_t *node) {
     EACH(claim, node->ledger.claims) {
@@ -22,6 +23,11 @@ static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
         .free_memory_mb = node->free_memory_mb,
         .last_busy_time_ms = node->last_busy_time_ms,
     };
+    EACH(reservation, node->reservations) {
+        row.reserved |= (*reservation)->active;
+        row.in_maintenance |=
+            (*reservation)->active && reservation_has(&(*reservation)->record, RESERVED_FOR_MAINTENANCE);
+    }
     EACH(partition, node->partitions) {
         arrput(row.partitions, text_copy((*partition)->story.current.name));
     }

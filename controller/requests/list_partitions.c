@@ -10,6 +10,8 @@ bool handle_partition_list(call_t *call, const nothing_t *request, partition_lis
             .partition = partition_copy(&partition->story.current),
             .node_list = nodes_fold(partition->nodes),
             .node_count = arrlen(partition->nodes),
+            .preempt_mode =
+                preempt_mode_show(&call->cluster->conf.settings.scheduling, partition->story.current.preempt_mode),
             .visible = call_sees_partition(call, &partition->story.current),
         };
         EACH(node, partition->nodes) {

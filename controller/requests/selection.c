@@ -83,6 +83,17 @@ static bool has_partition(const call_t *call, const job_filter_t *filter, const 
     return false;
 }
 
+static bool has_reservation(const job_filter_t *filter, const job_t *job) {
+    AUTO_TEXTS char **names =
+        filter->reservations ? text_split(text_or(job->reservation, job->request.reservation), ",") : NULL;
+    EACH(name, names) {
+        if (texts_contain(filter->reservations, *name)) {
+            return true;
+        }
+    }
+    return !filter->reservations;
+}
+
 static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
@@ -90,7 +101,7 @@ static bool meets(const call_t *call, const criteria_t *criteria, const job_t *j
            (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
-           is_among(filter->wckeys, request->wckey) && has_node(criteria->nodes, job) &&
+           is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) &&
            has_partition(call, filter, job);
 }
 
@@ -223,7 +234,7 @@ static char *name_of(const match_t *match) {
 
 static bool names_something(const job_filter_t *filter) {
     return filter->ids || filter->uids || filter->names || filter->partitions || filter->accounts || filter->qos ||
-           filter->wckeys || filter->states || !text_is_empty(filter->nodes);
+           filter->wckeys || filter->reservations || filter->states || !text_is_empty(filter->nodes);
 }
 
 // Whether the refusal is only that a task has finished before the rest of its array.

@@ -2,6 +2,7 @@
 #include "common/limits.h"
 #include "controller/requests/call.h"
 #include "controller/state/privacy.h"
+#include "controller/state/reservations.h"
 
 typedef struct {
     call_t *call;
@@ -35,6 +36,12 @@ static void add_partitions(album_t *album, cluster_t *cluster) {
     }
 }
 
+static void add_reservations(album_t *album, cluster_t *cluster) {
+    EACH(reservation, cluster->reservations) {
+        add(album, reservation_type(), &(*reservation)->record, 0);
+    }
+}
+
 static void add_nodes(album_t *album, cluster_t *cluster) {
     EACH(node, cluster->nodes.all) {
         add(album, node_type(), &(*node)->record, 0);
@@ -54,6 +61,7 @@ static const struct {
 } chapters[] = {
     {"node" SNAPSHOT_SUFFIX, add_nodes},
     {"partition" SNAPSHOT_SUFFIX, add_partitions},
+    {"reservation" SNAPSHOT_SUFFIX, add_reservations},
     {"job" SNAPSHOT_SUFFIX, add_jobs},
 };
 

@@ -96,20 +96,18 @@ static job_t new_job(const call_t *call, const submission_t *submission) {
 
 static bool answer_test(call_t *call, const job_t *job, submit_reply_t *reply) {
     AUTO(forecast_clear) forecast_t forecast = {0};
-    if (!forecast_start(call->cluster, &job->request, &forecast)) {
+    if (!forecast_start(call->scheduler, job, &forecast)) {
         return refuse_with_hint(
             call->problem, PROBLEM_NODES_UNAVAILABLE,
             "the job would wait for nodes to return, or for its partition's state or limits to change");
     }
-    AUTO_ARRAY node_entry_t **nodes = NULL;
-    EACH(portion, forecast.portions) {
-        arrput(nodes, portion->node);
+    EACH(portion, forecast.slot.portions) {
         reply->cpu_count += portion->load.cpus;
     }
     reply->job_id = call->cluster->jobs.next_id;
-    reply->start_time_ms = forecast.start_time_ms;
-    reply->node_list = nodes_fold(nodes);
-    reply->partition = text_copy(forecast.partition->story.current.name);
+    reply->start_time_ms = forecast.slot.span.from_ms;
+    reply->node_list = portions_node_list(forecast.slot.portions);
+    reply->partition = text_copy(forecast.partition->name);
     return true;
 }
 

@@ -1,80 +1,114 @@
 #include "controller/sched/forecast.h"
 
-#include "controller/sched/queue.h"
+#include "controller/sched/front.h"
+#include "controller/sched/quota.h"
+#include "controller/sched/standing.h"
 
-static const int64_t UNLIMITED_JOBS_LIFE_MS = 365LL * 24 * 60 * MS_PER_MINUTE; // as Slurm assumes
-
+// One of the lines in which a job would stand.
 typedef struct {
-    cluster_t *cluster;
-    int64_t time_ms;
-} moment_t;
+    demand_t demand;
+    candidates_t candidates;
+    const reservation_entry_t *reservation;
+} way_t;
 
-static int64_t leaves_at_ms(cluster_t *cluster, const claim_t *claim) {
-    const job_t *job = &job_table_find(&cluster->jobs, claim->job_id)->record;
-    int64_t limit_ms = job_is_under_way(job) ? job_limit_time_ms(job, cluster->now_ms) : cluster->now_ms;
-    return MAX(limit_ms ? limit_ms : job->start_time_ms + UNLIMITED_JOBS_LIFE_MS, cluster->now_ms + 1);
-}
-
-static room_t room_at(const node_entry_t *node, const partition_t *partition, const void *context) {
-    const moment_t *moment = context;
-    room_t room = room_when_idle(node, partition, NULL);
-    EACH(claim, node->ledger.claims) {
-        if (leaves_at_ms(moment->cluster, claim) > moment->time_ms) {
-            load_t load = claim->suspended ? load_when_suspended(&claim->load) : claim->load;
-            room_take(&room, &load);
-        }
+static void ways_free(way_t **ways) {
+    EACH(way, *ways) {
+        candidates_clear(&way->candidates);
     }
-    return room;
+    arrfree(*ways);
 }
 
-static int compare_times(const void *a, const void *b) {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-// Room only grows with time, so the first moment at which the demand fits is found by halving.
-static forecast_t forecast_in(cluster_t *cluster, const job_request_t *request, const partition_entry_t *partition) {
-    demand_t demand = demand_of(cluster, request, &partition->story.current);
-    AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
-    int64_t earliest_ms = MAX(cluster->now_ms, request->begin_time_ms);
-    AUTO_ARRAY int64_t *times = NULL;
-    arrput(times, earliest_ms);
-    EACH(node, candidates.nodes) {
-        EACH(claim, (*node)->ledger.claims) {
-            int64_t time_ms = leaves_at_ms(cluster, claim);
-            arrput(times, MAX(time_ms, earliest_ms));
-        }
-    }
-    array_sort(times, compare_times);
-    moment_t moment = {.cluster = cluster};
-    ptrdiff_t low = 0;
-    for (ptrdiff_t high = arrlen(times) - 1; low < high;) {
-        ptrdiff_t middle = (low + high) / 2;
-        moment.time_ms = times[middle];
-        if (placement_exists(&demand, &candidates, (view_t){room_at, &moment, NULL})) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    moment.time_ms = times[low];
-    return (forecast_t){moment.time_ms, partition, place(&demand, &candidates, (view_t){room_at, &moment, NULL})};
-}
-
-bool forecast_start(cluster_t *cluster, const job_request_t *request, forecast_t *forecast) {
-    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, request);
+static way_t *ways_of(cluster_t *cluster, const job_t *job) {
+    way_t *ways = NULL;
+    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &job->request);
+    AUTO_ARRAY reservation_entry_t **reservations = reservations_of_job(cluster, job);
     EACH(partition, partitions) {
-        if (partition_objection(cluster, request, &(*partition)->story.current)) {
-            continue;
-        }
-        AUTO(forecast_clear) forecast_t here = forecast_in(cluster, request, *partition);
-        if (here.portions && (!forecast->portions || here.start_time_ms < forecast->start_time_ms)) {
-            forecast_clear(forecast);
-            *forecast = TAKE(here);
+        const partition_t *rules = &(*partition)->story.current;
+        EACH(reservation, reservations) {
+            if (partition_takes(cluster, &job->request, rules, *reservation)) {
+                way_t way = {.demand = demand_of(cluster, &job->request, rules), .reservation = *reservation};
+                way.candidates = candidates_find(cluster, &way.demand, *partition);
+                arrput(ways, way);
+            }
         }
     }
-    return forecast->portions;
+    return ways;
+}
+
+bool forecast_start(scheduler_t *scheduler, const job_t *job, forecast_t *forecast) {
+    cluster_t *cluster = scheduler->cluster;
+    job_t numbered = *job;
+    numbered.id = cluster->jobs.next_id;
+    AUTO(ways_free) way_t *ways = ways_of(cluster, job);
+    EACH(way, ways) {
+        bid_t bid = {job, &way->demand, &way->candidates, way->reservation};
+        rank_t rank = {way->candidates.partition->priority_tier, job_priority(cluster, &numbered), numbered.id, 0};
+        AUTO(plan_clear) plan_t own = plan_without(&scheduler->plan, NULL);
+        bool is_last = !scheduler->plan.begun || rank_compare(&rank, &scheduler->plan.frontier) > 0;
+        plan_t *plan = is_last ? &scheduler->plan : &own;
+        plan_extend(plan, &rank, INT64_MAX);
+        AUTO(slot_clear) slot_t slot = plan_next_slot(plan, &bid, job->request.begin_time_ms);
+        if (slot.portions && (!forecast->slot.portions || slot.span.from_ms < forecast->slot.span.from_ms)) {
+            forecast_clear(forecast);
+            *forecast = (forecast_t){TAKE(slot), way->candidates.partition};
+        }
+    }
+    return forecast->slot.portions;
 }
 
 void forecast_clear(forecast_t *forecast) {
-    arrfree(forecast->portions);
+    slot_clear(&forecast->slot);
+}
+
+// Each line is tried against the plan of those before it, as backfill would. That finds the front pass's starts too.
+static bool another_would_start(rehearsal_t *rehearsal, const job_entry_t *absent) {
+    scheduler_t *scheduler = rehearsal->scheduler;
+    for (line_t *line = queue_line_from(&scheduler->queue, NULL); line; line = queue_line_after(line)) {
+        ticket_t *head = line_head(line);
+        head = head->job == absent ? ticket_after(head) : head;
+        if (!head || line_standing(line, scheduler->cluster) != STANDING_IN_TURN) {
+            continue;
+        }
+        bid_t bid = ticket_bid(head);
+        if (!bid_may_preempt(scheduler->cluster, &bid) &&
+            !placement_exists(&line->demand, &line->candidates, view_now(scheduler->cluster))) {
+            continue;
+        }
+        AUTO(opening_clear) opening_t opening = {0};
+        plan_extend(&rehearsal->plan, &line->rank, INT64_MAX);
+        if (opening_find(&rehearsal->plan.timeline, &bid, 0, &opening)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+rehearsal_t rehearsal_without(scheduler_t *scheduler, const job_entry_t *job) {
+    rehearsal_t rehearsal = {scheduler, plan_without(&scheduler->plan, job), .is_certain = true};
+    if (scheduler->cluster->conf.settings.scheduling.backfill) {
+        rehearsal.is_certain = !another_would_start(&rehearsal, job);
+        plan_extend(&rehearsal.plan, NULL, INT64_MAX);
+    } else {
+        rehearsal.round = front_promise_all(scheduler, job);
+    }
+    return rehearsal;
+}
+
+void rehearsal_clear(rehearsal_t *rehearsal) {
+    plan_clear(&rehearsal->plan);
+}
+
+bool rehearsal_starts(rehearsal_t *rehearsal, const job_t *job) {
+    cluster_t *cluster = rehearsal->scheduler->cluster;
+    AUTO(ways_free) way_t *ways = rehearsal->is_certain ? ways_of(cluster, job) : NULL;
+    EACH(way, ways) {
+        bid_t bid = {job, &way->demand, &way->candidates, way->reservation};
+        AUTO(opening_clear) opening_t opening = {0};
+        if (!quota_bars(cluster, job, way->candidates.partition, NULL, NULL) &&
+            opening_find(&rehearsal->plan.timeline, &bid, rehearsal->round, &opening) && opening.portions &&
+            !opening_is_barred(&opening)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -1,14 +1,28 @@
-// When and where a request would start if the running jobs used all their time. Waiting jobs are not counted.
+// What would become of a job that is only thought of, if it were submitted now.
 #pragma once
 
-#include "controller/sched/placement.h"
+#include "controller/sched/scheduler.h"
 
 typedef struct {
-    int64_t start_time_ms;
-    const partition_entry_t *partition;
-    portion_t *portions;
+    slot_t slot;
+    const partition_t *partition;
 } forecast_t;
 
-// False if it cannot start in any of its partitions on the nodes that now take work.
-bool forecast_start(cluster_t *cluster, const job_request_t *request, forecast_t *forecast);
+// Its place at the end of the plan, or after the jobs that would go before it. False if it cannot start in any of its
+// partitions on the nodes that now take work. The job must have been admitted.
+bool forecast_start(scheduler_t *scheduler, const job_t *job, forecast_t *forecast);
 void forecast_clear(forecast_t *forecast);
+
+// The cluster as it would be without one waiting job, for trying others in its place.
+typedef struct {
+    scheduler_t *scheduler;
+    plan_t plan;
+    uint64_t round;
+    bool is_certain; // no other job would start as that one left
+} rehearsal_t;
+
+rehearsal_t rehearsal_without(scheduler_t *scheduler, const job_entry_t *job);
+void rehearsal_clear(rehearsal_t *rehearsal);
+
+// Whether the job is sure to start at once, from the end of the queue and without preempting any.
+bool rehearsal_starts(rehearsal_t *rehearsal, const job_t *job);

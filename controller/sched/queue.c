@@ -3,6 +3,7 @@
 #include <sodium/utils.h>
 
 #include "controller/state/lifecycle.h"
+#include "controller/state/reservations.h"
 #include "controller/state/review.h"
 
 static int compare_tickets(const ticket_t *a, const ticket_t *b) {
@@ -53,11 +54,12 @@ line_t *queue_line_after(line_t *line) {
     F(INT, gid, "The job's")                         \
     F(TEXT, account, "The request's")                \
     F(TEXT, qos, "The request's")                    \
+    F(TEXT, reservation, "In which it would run")    \
     F(INT, time_limit_minutes, "The request's")      \
     F(INT, time_min_minutes, "The request's")
 RECORD_TYPE(likeness, LIKENESS_FIELDS);
 
-static char *key_of(const job_t *job, const demand_t *demand) {
+static char *key_of(const job_t *job, const demand_t *demand, const reservation_entry_t *reservation) {
     const job_request_t *request = &job->request;
     likeness_t likeness = {
         .demand = *demand,
@@ -65,6 +67,7 @@ static char *key_of(const job_t *job, const demand_t *demand) {
         .gid = job->gid,
         .account = request->account,
         .qos = request->qos,
+        .reservation = reservation ? reservation->record.name : NULL,
         .time_limit_minutes = request->time_limit_minutes,
         .time_min_minutes = request->time_min_minutes,
     };
@@ -73,9 +76,10 @@ static char *key_of(const job_t *job, const demand_t *demand) {
     return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
 }
 
-static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition) {
+static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition,
+                        const reservation_entry_t *reservation) {
     demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
-    AUTO_FREE char *key = key_of(job, &demand);
+    AUTO_FREE char *key = key_of(job, &demand, reservation);
     line_t *line = shget(queue->by_demand, key);
     if (!line) {
         line = NEW(line_t);
@@ -84,6 +88,7 @@ static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, pa
             .serial = ++queue->next_serial,
             .demand = demand_copy(&demand),
             .partition = partition,
+            .reservation = reservation,
             .candidates = candidates_find(cluster, &demand, partition),
             .judged_at = cluster->availability_changes - 1,
         };
@@ -103,6 +108,7 @@ static void refile(queue_t *queue, line_t *line) {
     }
     (void)shdel(queue->by_demand, line->key);
     demand_clear(&line->demand);
+    bar_clear(&line->bar);
     candidates_clear(&line->candidates);
     free(line->key);
     free(line);
@@ -152,6 +158,11 @@ const char *partition_objection(const cluster_t *cluster, const job_request_t *r
     return objections[demand_check_limits(cluster, request, partition)];
 }
 
+bool partition_takes(const cluster_t *cluster, const job_request_t *request, const partition_t *partition,
+                     const reservation_entry_t *reservation) {
+    return (reservation || !partition->needs_reservation) && !partition_objection(cluster, request, partition);
+}
+
 void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
     const job_t *record = &job->record;
     queue_unseat(queue, job);
@@ -159,12 +170,16 @@ void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
         return;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record->request);
+    AUTO_ARRAY reservation_entry_t **reservations = reservations_of_job(cluster, record);
     EACH(partition, partitions) {
         const partition_t *rules = &(*partition)->story.current;
-        if (!partition_objection(cluster, &record->request, rules)) {
+        EACH(reservation, reservations) {
+            if (!partition_takes(cluster, &record->request, rules, *reservation)) {
+                continue;
+            }
             ticket_t *ticket = NEW(ticket_t);
             ticket->job = job;
-            ticket->line = line_for(queue, cluster, record, *partition);
+            ticket->line = line_for(queue, cluster, record, *partition, *reservation);
             ticket->seniority =
                 (rank_t){rules->priority_tier, job_priority(cluster, record), job_family_id(record), job->first_task};
             add_ticket(queue, ticket);

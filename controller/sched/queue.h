@@ -5,6 +5,7 @@
 
 #include "controller/sched/placement.h"
 #include "controller/sched/priority.h"
+#include "controller/sched/quota.h"
 
 typedef struct line line_t;
 
@@ -21,6 +22,7 @@ struct line {
     int64_t serial;
     demand_t demand;
     partition_entry_t *partition;
+    const reservation_entry_t *reservation; // or NULL
     candidates_t candidates;
     RB_HEAD(tickets, ticket) tickets;
     rank_t rank; // its head's
@@ -29,7 +31,11 @@ struct line {
     uint64_t judged_at; // the count of availability changes at which `viable` was found
     bool viable;
     uint64_t tried_in_pass;
-    bool first_in_turn; // in that pass, no earlier job had been promised any of its nodes
+    bool first_in_turn;     // in that pass, no earlier job had been promised any of its nodes
+    bar_t bar;              // the limit that what it could have had in that pass would have passed, if any
+    uint64_t backfill_pass; // in which it was last tried
+    int64_t kept_out_at_ms; // when `kept_out_by` was found
+    const reservation_entry_t *kept_out_by;
 };
 
 typedef struct {
@@ -70,3 +76,6 @@ bool line_is_viable(line_t *line, const cluster_t *cluster);
 
 // Why the partition will not start the request, as Slurm words it; NULL if it will.
 const char *partition_objection(const cluster_t *cluster, const job_request_t *request, const partition_t *partition);
+// Whether it will, in a reservation or in none.
+bool partition_takes(const cluster_t *cluster, const job_request_t *request, const partition_t *partition,
+                     const reservation_entry_t *reservation);

@@ -8,6 +8,7 @@ const char *job_own_obstacle(const cluster_t *cluster, const job_entry_t *job) {
         [HOLD_USER] = "JobHeldUser",
         [HOLD_ADMIN] = "JobHeldAdmin",
         [HOLD_LAUNCH_FAILED] = "launch failed requeued held",
+        [HOLD_RESERVATION_ENDED] = "ReservationDeleted",
     };
     const job_t *record = &job->record;
     if (record->hold != HOLD_NONE) {
@@ -30,8 +31,9 @@ static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
         return own;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record->request);
-    return partitions ? partition_objection(cluster, &record->request, &partitions[0]->story.current)
-                      : "PartitionConfig";
+    const char *objection =
+        partitions ? partition_objection(cluster, &record->request, &partitions[0]->story.current) : "PartitionConfig";
+    return objection ? objection : "Reservation";
 }
 
 static char *lack_of_nodes(const line_t *line) {
@@ -48,26 +50,62 @@ static char *lack_of_nodes(const line_t *line) {
     return text_format("ReqNodeNotAvail, UnavailableNodes:%s", list);
 }
 
-char *job_reason(scheduler_t *scheduler, job_entry_t *job) {
-    if (job_is_under_way(&job->record) && job->record.hold != HOLD_NONE) {
-        return text_copy(job_own_obstacle(scheduler->cluster, job));
+static const char *kept_out(const line_t *line) {
+    if (line->kept_out_by == line->reservation) {
+        return "Reservation";
     }
+    return reservation_has(&line->kept_out_by->record, RESERVED_FOR_MAINTENANCE)
+               ? "ReqNodeNotAvail, Reserved for maintenance"
+               : "ReqNodeNotAvail, May be reserved for other job";
+}
+
+bar_t line_bar(cluster_t *cluster, line_t *line) {
+    bar_t bar = {0};
+    if (!quota_bars(cluster, &line_head(line)->job->record, line->candidates.partition, NULL, &bar)) {
+        bar = (bar_t){text_copy(line->bar.reason), text_copy(line->bar.sentence)};
+    }
+    return bar;
+}
+
+static bool is_next(const scheduler_t *scheduler, const ticket_t *ticket) {
+    line_t *line = ticket->line;
+    return line->tried_in_pass == scheduler->queue.pass && line->first_in_turn && line_head(line) == ticket;
+}
+
+ticket_t *job_best_ticket(scheduler_t *scheduler, const job_entry_t *job, standing_t *standing) {
+    ticket_t *best = NULL;
+    EACH(ticket, job->tickets) {
+        standing_t here = line_standing((*ticket)->line, scheduler->cluster);
+        if (!best || here < *standing || (here == *standing && is_next(scheduler, *ticket))) {
+            best = *ticket;
+            *standing = here;
+        }
+    }
+    return best;
+}
+
+char *job_reason(scheduler_t *scheduler, job_entry_t *job) {
     if (job->phase != PHASE_WAITING) {
         return text_copy(text_or(job->record.end_reason, "None"));
     }
-    if (!job->tickets) {
+    standing_t standing = STANDING_IN_TURN;
+    ticket_t *ticket = job_best_ticket(scheduler, job, &standing);
+    if (!ticket) {
         return text_copy(obstacle(scheduler->cluster, job));
     }
-    bool viable = false;
-    EACH(ticket, job->tickets) {
-        line_t *line = (*ticket)->line;
-        if (!line_is_viable(line, scheduler->cluster)) {
-            continue;
-        }
-        if (line->tried_in_pass == scheduler->queue.pass && line->first_in_turn && line_head(line) == *ticket) {
-            return text_copy("Resources");
-        }
-        viable = true;
+    switch (standing) {
+    case STANDING_RESERVED:
+        return text_copy(kept_out(ticket->line));
+    case STANDING_BARRED: {
+        AUTO(bar_clear) bar_t bar = line_bar(scheduler->cluster, ticket->line);
+        return TAKE(bar.reason);
     }
-    return viable ? text_copy("Priority") : lack_of_nodes(job->tickets[0]->line);
+    case STANDING_UNLICENSED:
+        return text_copy("Licenses");
+    case STANDING_NODES_OUT:
+        return lack_of_nodes(ticket->line);
+    case STANDING_IN_TURN:
+        break;
+    }
+    return text_copy(is_next(scheduler, ticket) ? "Resources" : "Priority");
 }

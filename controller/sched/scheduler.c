@@ -1,76 +1,92 @@
 #include "controller/sched/scheduler.h"
 
-#include "controller/sched/allocation.h"
-#include "controller/state/arrays.h"
-#include "controller/state/lifecycle.h"
+#include "controller/sched/backfill.h"
+#include "controller/sched/front.h"
+#include "controller/sched/resumption.h"
+#include "controller/sched/standing.h"
 #include "controller/state/review.h"
+
+void scheduler_init(scheduler_t *scheduler, cluster_t *cluster) {
+    *scheduler = (scheduler_t){.cluster = cluster};
+    plan_init(&scheduler->plan, cluster, &scheduler->queue);
+}
+
+void scheduler_clear(scheduler_t *scheduler) {
+    backfill_abandon(&scheduler->backfill);
+    plan_clear(&scheduler->plan);
+    queue_clear(&scheduler->queue);
+    arrfree(scheduler->suspended);
+}
+
+// The earlier of two alarms, of which 0 is none.
+static int64_t sooner(int64_t a_ms, int64_t b_ms) {
+    return a_ms && b_ms ? MIN(a_ms, b_ms) : MAX(a_ms, b_ms);
+}
+
+// A job that is stopped, or whose time limit changes, leaves its nodes at another time than the plan has.
+static void note_active(scheduler_t *scheduler, job_entry_t *job) {
+    cluster_t *cluster = scheduler->cluster;
+    int64_t leaves_ms = job_leaves_at_ms(cluster, &job->record);
+    cluster->room_changes += job->leaves_ms > cluster->now_ms + 1 && job->leaves_ms != leaves_ms;
+    job->leaves_ms = leaves_ms;
+    if (job_awaits_its_cpus(&job->record)) {
+        arrput(scheduler->suspended, job->record.id);
+    }
+}
 
 static void review_touched(scheduler_t *scheduler) {
     cluster_t *cluster = scheduler->cluster;
     for (job_entry_t *job; (job = job_table_take_touched(&cluster->jobs));) {
-        if (job->phase != PHASE_WAITING) {
+        if (job->phase != PHASE_WAITING && job->tickets) {
             queue_unseat(&scheduler->queue, job);
+            plan_note_job(&scheduler->plan, job);
         }
-        if (job_review(cluster, job)) {
-            queue_seat(&scheduler->queue, cluster, job);
-        }
-    }
-}
-
-static room_t room_unpromised(const node_entry_t *node, const partition_t *partition, const void *queue) {
-    return node->promised_in_pass == ((const queue_t *)queue)->pass ? (room_t){0} : room_now(node, partition, NULL);
-}
-
-static bool try_to_start(scheduler_t *scheduler, line_t *line) {
-    scheduler->cluster->statistics.cycles.tried++;
-    AUTO_ARRAY portion_t *portions =
-        place(&line->demand, &line->candidates, (view_t){room_unpromised, &scheduler->queue, NULL});
-    if (!portions) {
-        return false;
-    }
-    allocation_t allocation = allocation_pick(&line->demand, portions);
-    job_start(scheduler->cluster, array_split_first(scheduler->cluster, line_head(line)->job), &allocation);
-    return true;
-}
-
-// Only nodes on which it could run at all are promised, so a job that needs a large node leaves the small ones to
-// others.
-static void promise_nodes(queue_t *queue, line_t *line) {
-    ptrdiff_t promised = 0;
-    line->first_in_turn = true;
-    EACH(node, line->candidates.nodes) {
-        bool takes_work = node_takes_work(*node);
-        if (takes_work && !node_suits(&line->demand, &line->candidates, *node)) {
+        if (!job_review(cluster, job)) {
             continue;
         }
-        line->first_in_turn &= !takes_work || (*node)->promised_in_pass != queue->pass;
-        (*node)->promised_in_pass = queue->pass;
-        promised++;
-    }
-    if (promised == arrlen(line->partition->nodes)) {
-        line->partition->promised_in_pass = queue->pass;
+        if (job->phase == PHASE_WAITING || job->tickets) {
+            queue_seat(&scheduler->queue, cluster, job);
+            plan_note_job(&scheduler->plan, job);
+        }
+        EACH(ticket, job->tickets) {
+            backfill_want(&scheduler->backfill, &(*ticket)->line->rank);
+        }
+        if (job->phase == PHASE_ACTIVE) {
+            note_active(scheduler, job);
+        } else {
+            job->leaves_ms = 0;
+        }
     }
 }
 
-// Starting a job changes the queue, so the way through it is kept by rank and not by pointer.
-static void run_pass(scheduler_t *scheduler) {
-    queue_t *queue = &scheduler->queue;
-    queue->pass++;
-    scheduler->cluster->statistics.cycles.count++;
-    for (line_t *line = queue_line_from(queue, NULL); line;) {
-        rank_t rank = line->rank;
-        if (line->tried_in_pass == queue->pass || line->partition->promised_in_pass == queue->pass) {
-            line = queue_line_after(line);
-        } else if (try_to_start(scheduler, line)) {
-            review_touched(scheduler);
-            line = queue_line_from(queue, &rank);
-        } else {
-            line->tried_in_pass = queue->pass;
-            if (line_is_viable(line, scheduler->cluster)) {
-                promise_nodes(queue, line);
-            }
-        }
+start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline, uint64_t round) {
+    cluster_t *cluster = scheduler->cluster;
+    plan_t *plan = &scheduler->plan;
+    job_entry_t *job = line_head(line)->job;
+    int64_t job_id = job->record.id;
+    bid_t bid = ticket_bid(line_head(line));
+    uint64_t room_changes = cluster->room_changes;
+    cluster->statistics.cycles.tried++;
+    plan_lift(plan, job_id);
+    AUTO(opening_clear) opening_t opening = {0};
+    start_t result = opening_find(timeline, &bid, round, &opening) ? opening_take(&opening, &job) : START_FAILED;
+    scheduler->exposure_ms = sooner(scheduler->exposure_ms, opening.victims.next_exposure_ms);
+    if (result == START_DONE) {
+        plan_drop(plan, job_id);
+        timeline_note_start(&plan->timeline, &job->record);
+    } else {
+        plan_put_back(plan, job_id);
     }
+    if (result == START_BARRED) {
+        line->bar = TAKE(opening.bar);
+        plan_note_job(plan, job);
+    }
+    if (result == START_DONE || result == START_PREEMPTED) {
+        review_touched(scheduler);
+    } else {
+        cluster->room_changes = room_changes; // a suspension that was undone calls for no other pass
+    }
+    return result;
 }
 
 // Returns whether the count has moved on since it was last seen.
@@ -80,25 +96,65 @@ static bool catch_up(uint64_t *seen, uint64_t count) {
     return changed;
 }
 
-void scheduler_settle(scheduler_t *scheduler) {
+// Whether anything has happened that can change any waiting job's prospects.
+static bool take_upheaval(scheduler_t *scheduler) {
     cluster_t *cluster = scheduler->cluster;
+    bool upheaval = scheduler->exposure_ms && scheduler->exposure_ms <= cluster->now_ms;
+    scheduler->exposure_ms = upheaval ? 0 : scheduler->exposure_ms;
+    upheaval |= queue_catch_up(&scheduler->queue, cluster);
+    upheaval |= catch_up(&scheduler->availability_changes, cluster->availability_changes);
+    return catch_up(&scheduler->room_changes, cluster->room_changes) || upheaval;
+}
+
+static void follow_layout(scheduler_t *scheduler) {
+    cluster_t *cluster = scheduler->cluster;
+    reservations_review(cluster);
     if (catch_up(&scheduler->layout_changes, cluster->layout_changes)) {
-        queue_clear(&scheduler->queue);
+        scheduler_clear(scheduler);
         job_table_touch_all(&cluster->jobs);
-    }
-    job_table_ring_alarms(&cluster->jobs, cluster->now_ms);
-    review_touched(scheduler);
-    for (;;) {
-        bool stale = TAKE(scheduler->queue.heads_changed);
-        stale |= catch_up(&scheduler->availability_changes, cluster->availability_changes);
-        stale |= catch_up(&scheduler->room_changes, cluster->room_changes);
-        if (!stale) {
-            return;
-        }
-        run_pass(scheduler);
     }
 }
 
-void scheduler_clear(scheduler_t *scheduler) {
-    queue_clear(&scheduler->queue);
+// A pass that is under way keeps the plan with which it began, or a busy cluster would never let it finish. What has
+// happened since can only make that plan too careful.
+static void settle(scheduler_t *scheduler, bool may_continue) {
+    cluster_t *cluster = scheduler->cluster;
+    backfill_t *backfill = &scheduler->backfill;
+    int64_t effort_limit = scheduler->plan.timeline.effort + BACKFILL_SLICE;
+    may_continue |= !backfill->under_way;
+    follow_layout(scheduler);
+    job_table_ring_alarms(&cluster->jobs, cluster->now_ms);
+    for (;;) {
+        review_touched(scheduler);
+        bool upheaval = take_upheaval(scheduler);
+        scheduler->plan.spoilt |= upheaval;
+        scheduler->plan.procession_is_good &= !upheaval;
+        if (TAKE(scheduler->queue.heads_changed) || upheaval) {
+            front_pass(scheduler);
+            continue;
+        }
+        if (!backfill->under_way && plan_refresh(&scheduler->plan)) {
+            backfill_want(backfill, NULL);
+        }
+        if (!resume_one(cluster, &scheduler->suspended) && !(may_continue && backfill_run(scheduler, effort_limit))) {
+            return;
+        }
+    }
+}
+
+void scheduler_settle(scheduler_t *scheduler) {
+    settle(scheduler, false);
+}
+
+void scheduler_wake(scheduler_t *scheduler) {
+    settle(scheduler, true);
+}
+
+int64_t scheduler_next_alarm_ms(scheduler_t *scheduler) {
+    cluster_t *cluster = scheduler->cluster;
+    if (scheduler->backfill.under_way) {
+        return cluster->now_ms;
+    }
+    int64_t alarm_ms = sooner(job_table_next_alarm_ms(&cluster->jobs), reservations_next_alarm_ms(cluster));
+    return sooner(sooner(alarm_ms, scheduler->exposure_ms), queue_next_alarm_ms(&scheduler->queue, cluster));
 }

@@ -4,9 +4,11 @@
 #include "controller/state/lifecycle.h"
 #include "controller/state/node_service.h"
 #include "controller/state/partitions.h"
+#include "controller/state/reservations.h"
 
 void cluster_layout_changed(cluster_t *cluster) {
     partitions_gather_nodes(cluster);
+    reservations_gather_nodes(cluster);
     cluster->layout_changes++;
 }
 
@@ -29,6 +31,9 @@ cluster_t *cluster_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_
     EACH(story, snapshot->partitions) {
         partition_add(cluster, story);
     }
+    EACH(record, snapshot->reservations) {
+        reservation_add(cluster, record);
+    }
     EACH(record, snapshot->jobs) {
         job_claim_shares(cluster, job_table_add(&cluster->jobs, record));
     }
@@ -44,6 +49,7 @@ void cluster_destroy(cluster_t **cluster) {
     cluster_t *ending = TAKE(*cluster);
     if (ending) {
         partitions_clear(ending);
+        reservations_clear(ending);
         node_table_clear(&ending->nodes);
         job_table_clear(&ending->jobs);
         amounts_free(&ending->held_licenses);

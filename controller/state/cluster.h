@@ -7,6 +7,7 @@
 #include "controller/state/world.h"
 
 typedef struct partition_entry partition_entry_t;
+typedef struct reservation_entry reservation_entry_t;
 
 typedef struct {
     world_t world;
@@ -17,8 +18,9 @@ typedef struct {
 
     job_table_t jobs;
     node_table_t nodes;
-    partition_entry_t **partitions; // a growing array
-    amount_t *held_licenses;        // the sum over the jobs
+    partition_entry_t **partitions;     // a growing array
+    reservation_entry_t **reservations; // likewise
+    amount_t *held_licenses;            // the sum over the jobs
 
     // For what the scheduler keeps between passes. Each counts changes that make more of it stale than the next.
     uint64_t layout_changes;       // which nodes and partitions there are, and what they are like
@@ -32,6 +34,7 @@ typedef struct {
     F(RECORDS(step), steps, "Those that have not ended") \
     F(RECORDS(node), nodes, "All")                       \
     F(RECORDS(partition_story), partitions, "All")       \
+    F(RECORDS(reservation), reservations, "All")         \
     F(INT, last_job_id, "The greatest ever given out")
 RECORD_TYPE(snapshot, SNAPSHOT_FIELDS);
 

@@ -56,6 +56,7 @@ struct job_entry {
     bool touched;
     int64_t alarm_ms;        // 0 for none
     struct ticket **tickets; // its places in the scheduler's queue
+    int64_t leaves_ms;       // when the scheduler last took it to give back its nodes
 
     RB_ENTRY(job_entry) by_id, by_alarm;
     TAILQ_ENTRY(job_entry) in_array, in_namesakes, in_touched;

@@ -51,6 +51,7 @@ static void add_identity(char ***variables, const job_t *job, const settings_t *
     add_number(variables, "SLURM_JOB_UID", job->uid);
     add_number(variables, "SLURM_JOB_GID", job->gid);
     add_text(variables, "SLURM_JOB_PARTITION", job->partition);
+    add_text(variables, "SLURM_JOB_RESERVATION", job->reservation);
     add_text(variables, "SLURM_JOB_ACCOUNT", job->request.account);
     add_text(variables, "SLURM_JOB_QOS", job->request.qos);
     add_text(variables, "SLURM_JOB_DEPENDENCY", job->request.dependency);

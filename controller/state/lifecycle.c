@@ -1,6 +1,7 @@
 #include "controller/state/lifecycle.h"
 
 #include <assert.h>
+#include <signal.h>
 
 #include "controller/state/licenses.h"
 #include "controller/state/node_service.h"
@@ -110,6 +111,9 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
     record->shares = TAKE(allocation->shares);
     record->memory_per_cpu_mb = allocation->memory_per_cpu_mb;
     text_set(&record->partition, allocation->partition);
+    text_set(&record->reservation, allocation->reservation);
+    record->request.time_limit_minutes = allocation->time_limit_minutes;
+    record->start_priority = allocation->priority;
     job_claim_shares(cluster, job);
 
     int64_t *limit = &record->request.time_limit_minutes;
@@ -175,6 +179,8 @@ static outcome_t outcome_of(const job_t *job) {
         return (outcome_t){JOB_TIMEOUT, "TimeLimit"};
     case STOP_REQUEUE:
         return (outcome_t){JOB_PENDING, NULL};
+    case STOP_PREEMPTION:
+        return (outcome_t){may_requeue && job->preempt_mode == PREEMPT_REQUEUE ? JOB_PENDING : JOB_PREEMPTED, NULL};
     case STOP_NODE_FAILURE:
         return (outcome_t){may_requeue ? JOB_PENDING : JOB_NODE_FAIL, "NodeDown"};
     case STOP_OUT_OF_MEMORY:
@@ -258,14 +264,31 @@ void job_suspend(cluster_t *cluster, job_entry_t *job) {
 }
 
 void job_resume(cluster_t *cluster, job_entry_t *job) {
+    job->record.preempt_mode = job_awaits_its_cpus(&job->record) ? PREEMPT_AS_CLUSTER : job->record.preempt_mode;
     pause_or_continue(cluster, job, JOB_RUNNING);
+}
+
+void job_preempt(cluster_t *cluster, job_entry_t *job, preempt_mode_t mode, int64_t grace_s) {
+    job_t *record = &job->record;
+    record->preempt_mode = mode;
+    record->preempt_time_ms = cluster->now_ms;
+    if (mode == PREEMPT_SUSPEND) {
+        job_suspend(cluster, job);
+    } else if (grace_s && record->state == JOB_RUNNING) {
+        record->grace_end_ms = cluster->now_ms + grace_s * MS_PER_S;
+        order_batch_step(cluster, record, (order_t){.kind = ORDER_SIGNAL, .signal = SIGTERM, .target = SIGNAL_STEPS});
+        job_announce(cluster, job, TOPIC_JOB_UPDATED);
+    } else {
+        job_stop(cluster, job, STOP_PREEMPTION);
+    }
 }
 
 // A script that ended by itself before the order to stop reached it keeps its own outcome, unless a person gave it.
 static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result_t *result) {
     job_t *record = &job->record;
     if (record->stopped_by != STOP_CANCEL && record->stopped_by != STOP_REQUEUE) {
-        record->stopped_by = result->stopped_by;
+        bool heeded_warning = record->grace_end_ms && result->stopped_by == STOP_NONE;
+        record->stopped_by = heeded_warning ? STOP_PREEMPTION : result->stopped_by;
     }
     text_set(&record->failure, result->failure);
     record->exit_code = record->failure && !result->exit_code ? EXIT_FAILURE : result->exit_code;

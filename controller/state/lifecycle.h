@@ -16,6 +16,9 @@ bool job_is_eligible(const job_t *job, int64_t now_ms);
 // What placement found for a job.
 typedef struct {
     const char *partition;
+    const char *reservation;    // or NULL
+    int64_t time_limit_minutes; // as asked, or down to --time-min
+    int64_t priority;
     share_t *shares;
     int64_t memory_per_cpu_mb;
 } allocation_t;
@@ -32,6 +35,10 @@ void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause);
 
 // Puts a finished job back in the queue.
 void job_revive(cluster_t *cluster, job_entry_t *job);
+
+// Suspends or stops a job that is under way. With `grace_s`, its steps get SIGTERM now and it is stopped that much
+// later.
+void job_preempt(cluster_t *cluster, job_entry_t *job, preempt_mode_t mode, int64_t grace_s);
 
 void job_suspend(cluster_t *cluster, job_entry_t *job);
 void job_resume(cluster_t *cluster, job_entry_t *job);

@@ -21,6 +21,7 @@ static void node_free(node_entry_t *node) {
     free(node->incarnation);
     arrfree(node->strays);
     arrfree(node->partitions);
+    arrfree(node->reservations);
     free(node);
 }
 

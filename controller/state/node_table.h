@@ -7,8 +7,9 @@
 typedef struct {
     node_t record;
     ledger_t ledger;
-    ptrdiff_t position;                  // in the cluster's order, as of the last change of layout
-    struct partition_entry **partitions; // those that it is in
+    ptrdiff_t position;                      // in the cluster's order, as of the last change of layout
+    struct partition_entry **partitions;     // those that it is in
+    struct reservation_entry **reservations; // likewise
     bool unlisted; // slurm.conf has dropped it: it is in no partition, and goes when its jobs have
 
     // The agent's session. None of this is stored: a restarted controller has every agent register again.
@@ -22,7 +23,7 @@ typedef struct {
     int64_t free_memory_mb;
     int64_t last_busy_time_ms;
 
-    uint64_t promised_in_pass; // the scheduler's
+    uint64_t promised_in_round; // the scheduler's
 } node_entry_t;
 
 typedef struct {

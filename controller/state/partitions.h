@@ -7,7 +7,7 @@ struct partition_entry {
     partition_story_t story;
     node_entry_t **nodes;           // in the cluster's order
     node_entry_t **nodes_by_weight; // the same, the lightest first
-    uint64_t promised_in_pass;      // the scheduler's
+    uint64_t promised_in_round;     // the scheduler's
 };
 
 #define EACH_PARTITION(partition, cluster)                                         \

@@ -78,6 +78,14 @@ static int64_t review_running(cluster_t *cluster, job_entry_t *job) {
     return sooner(cluster, warning_ms, stop_ms);
 }
 
+static int64_t review_active(cluster_t *cluster, job_entry_t *job) {
+    if (job_is_under_way(&job->record) && is_due(cluster, job->record.grace_end_ms)) {
+        job_stop(cluster, job, STOP_PREEMPTION);
+        return 0;
+    }
+    return sooner(cluster, review_running(cluster, job), job->record.grace_end_ms);
+}
+
 // Whole seconds, so that jobs leave in groups.
 static int64_t retirement_time_ms(const cluster_t *cluster, const job_t *job) {
     int64_t age_s = cluster->conf.settings.min_job_age_s;
@@ -106,7 +114,7 @@ bool job_review(cluster_t *cluster, job_entry_t *job) {
     if (job->phase == PHASE_WAITING) {
         alarm_ms = review_waiting(cluster, job);
     } else if (job->phase == PHASE_ACTIVE) {
-        alarm_ms = review_running(cluster, job);
+        alarm_ms = review_active(cluster, job);
     } else {
         alarm_ms = retirement_time_ms(cluster, &job->record);
         if (is_due(cluster, alarm_ms)) {

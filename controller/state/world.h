@@ -6,6 +6,7 @@
 #include "common/protocol/agent.h"
 #include "common/protocol/event.h"
 #include "common/protocol/problem.h"
+#include "common/protocol/reservation.h"
 #include "common/protocol/step.h"
 
 // A partition as it is stored: with the line that it came from, so that an edit of that line can be noticed.
@@ -39,6 +40,7 @@ typedef struct {
     void (*save_step)(void *context, topic_t topic, const step_t *step);
     void (*save_node)(void *context, topic_t topic, const node_t *node);
     void (*save_partition)(void *context, topic_t topic, const partition_story_t *story);
+    void (*save_reservation)(void *context, topic_t topic, const reservation_t *reservation);
 
     // An attempt that a requeue is about to clear from the job's record.
     void (*save_attempt)(void *context, const job_t *job);

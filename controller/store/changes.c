@@ -114,6 +114,14 @@ void changes_save_partition(changes_t *changes, const partition_story_t *story) 
         (parameters_t){.blobs = {copy_of_text(story->current.name), record_pack(partition_story_type(), story)}});
 }
 
+void changes_save_reservation(changes_t *changes, const reservation_t *reservation, bool deleted) {
+    const char *sql =
+        deleted ? "DELETE FROM reservations WHERE name = CAST(?5 AS TEXT)"
+                : "INSERT INTO reservations VALUES (CAST(?5 AS TEXT), ?6) ON CONFLICT (name) DO UPDATE SET record = ?6";
+    add(changes, sql,
+        (parameters_t){.blobs = {copy_of_text(reservation->name), record_pack(reservation_type(), reservation)}});
+}
+
 void changes_save_event(changes_t *changes, const event_header_t *header, bytes_t body) {
     add(changes, "INSERT INTO events VALUES (?1, ?2, ?3, ?4, CAST(?5 AS TEXT), ?6)",
         (parameters_t){{header->sequence, header->previous, header->time_ms, header->uid},

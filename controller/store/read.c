@@ -45,6 +45,8 @@ bool store_recover(store_t *store, recovery_t *recovery, char **error) {
            read_list(store, "SELECT record FROM steps WHERE running ORDER BY job_id, number", NULL, type, snapshot,
                      "steps", error) &&
            read_list(store, "SELECT record FROM nodes ORDER BY rowid", NULL, type, snapshot, "nodes", error) &&
+           read_list(store, "SELECT record FROM reservations ORDER BY rowid", NULL, type, snapshot, "reservations",
+                     error) &&
            read_list(store, "SELECT record FROM partitions ORDER BY rowid", NULL, type, snapshot, "partitions",
                      error) &&
            database_read_number(&store->reader, LAST_JOB_ID_SQL, &snapshot->last_job_id, error) &&

@@ -51,6 +51,8 @@ static const char *due_to(stop_cause_t cause) {
         return " DUE TO TIME LIMIT";
     case STOP_REQUEUE:
         return " DUE TO JOB REQUEUE";
+    case STOP_PREEMPTION:
+        return " DUE TO PREEMPTION";
     case STOP_NODE_FAILURE:
         return " DUE TO NODE FAILURE";
     case STOP_SHUTDOWN:

@@ -128,11 +128,11 @@ TEST(variables_switch_flags_on_and_off) {
 }
 
 TEST(refused_variable_is_named) {
-    setenv("SBATCH_RESERVATION", "course", true);
+    setenv("SBATCH_CONTAINER", "bundle", true);
     AUTO_RECORD(sbatch_options) options = {0};
     AUTO_FREE char *error = NULL;
     ck_assert(!try_options("", &options, &error));
-    assert_contains(error, "(set by SBATCH_RESERVATION)");
+    assert_contains(error, "(set by SBATCH_CONTAINER)");
 }
 
 static const struct {

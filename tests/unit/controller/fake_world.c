@@ -48,6 +48,12 @@ static void save_node(void *context, topic_t topic, const node_t *node) {
     arrput(rig->topics, topic);
 }
 
+static void save_reservation(void *context, topic_t topic, const reservation_t *reservation) {
+    rig_t *rig = context;
+    SAVE_NAMED(rig->stored.reservations, reservation, name, reservation, topic == TOPIC_RESERVATION_DELETED);
+    arrput(rig->topics, topic);
+}
+
 static void save_partition(void *context, topic_t topic, const partition_story_t *story) {
     rig_t *rig = context;
     SAVE_NAMED(rig->stored.partitions, partition_story, current.name, story, partition_story_is_over(story));
@@ -128,6 +134,7 @@ world_t fake_world(rig_t *rig) {
         .save_job = save_job,
         .save_node = save_node,
         .save_partition = save_partition,
+        .save_reservation = save_reservation,
         .save_attempt = save_attempt,
         .retire_job = retire_job,
         .save_contents = save_contents,

@@ -5,6 +5,7 @@ TEST(silent_file_gets_the_defaults) {
     AUTO_RECORD(conf) conf = read_good("");
     settings_t expected = {
         .node = {.cluster_name = "local", .kill_wait_s = 30},
+        .scheduling = {.backfill = true, .preempt_mode = PREEMPT_OFF},
         .first_job_id = 1,
         .max_array_size = 4000001,
         .max_job_count = 10000000,
@@ -28,7 +29,10 @@ TEST(every_setting_can_be_set) {
         "FirstJobId=4 MaxArraySize=5 MaxJobCount=6k MinJobAge=0 MessageTimeout=7 SlurmdTimeout=8 ReturnToService=2\n"
         "OverTimeLimit=UNLIMITED JobRequeue=0 JobFileAppend=1 DisableRootJobs=yes EnforcePartLimits=all\n"
         "PrivateData=jobs,Usage MaxEventAge=2:00:00 MaxEventCount=11\n"
-        "DependencyParameters=kill_invalid_depend SchedulerParameters=defer,enable_user_top\n"
+        "DependencyParameters=kill_invalid_depend SchedulerParameters=defer,enable_user_top,"
+        "bf_max_job_test=1,bf_window=2,bf_max_job_user=3,bf_max_job_part=4,bf_max_job_user_part=5,bf_max_job_assoc=6,"
+        "bf_max_job_array_resv=7,bf_shortest_first SchedulerType=sched/builtin\n"
+        "PreemptType=preempt/qos PreemptMode=suspend,gang PreemptExemptTime=8:00 ResvOverRun=9\n"
         "SlurmdParameters=config_overrides SelectType=select/linear SelectTypeParameters=cr_cpu\n"
         "DefMemPerCPU=9 MaxMemPerNode=10");
     AUTO_TEXTS char **prologs = text_split("/p,/q", ",");
@@ -36,6 +40,7 @@ TEST(every_setting_can_be_set) {
     AUTO_TEXTS char **withheld = text_split("MEMLOCK,STACK", ",");
     settings_t expected = {
         .node = {"reef", 1, prologs, epilogs, 2, "/tp", "/te", "/h", 3, .withheld_limits = withheld},
+        .scheduling = {false, 1, 2, 3, 4, 5, 6, 7, true, PREEMPT_BY_QOS, PREEMPT_SUSPEND, true, 8, 9},
         .first_job_id = 4,
         .max_array_size = 5,
         .max_job_count = 6144,
@@ -102,9 +107,9 @@ static const struct {
     {"OverTimeLimit=INFINITE", "OverTimeLimit", "UNLIMITED"},
     {"EnforcePartLimits=yes", "EnforcePartLimits", "ANY"},
     {"SelectTypeParameters=CR_LLN,CR_Core", "SelectTypeParameters", "CR_CORE"},
-    {"SchedulerParameters=bf_window=5,enable_user_top", "SchedulerParameters", "enable_user_top"},
-    {"SchedulerType=sched/backfill", "SchedulerType", "sched/builtin"},
-    {"PreemptType=preempt/qos", "PreemptType", "preempt/none"},
+    {"SchedulerParameters=bf_min_age_reserve=5,enable_user_top", "SchedulerParameters", "enable_user_top"},
+    {"SchedulerType=sched/wiki", "SchedulerType", "sched/backfill"},
+    {"PreemptType=preempt/job_prio", "PreemptType", "preempt/none"},
     {"AccountingStoragePass=secret", "AccountingStoragePass", NULL},
 };
 
@@ -125,14 +130,14 @@ TEST(settings_are_shown_once_each_in_slurms_order) {
 }
 
 static const example_t warnings[] = {
-    {"\nPreemptType=preempt/qos", "t.conf:2: PreemptType is not supported: no job is preempted or time-sliced"},
+    {"\nSchedulerTimeSlice=5", "t.conf:2: SchedulerTimeSlice is not supported: no job is time-sliced"},
     {"PreemptType=preempt/none PreemptMode=off Licenses= UsePAM=0 PriorityWeightAge=0 PowerPlugin=power/none", ""},
     {"SlurmctldHost=a\nSlurmUser=slurm\nSlurmctldPort=1-2\nKillWait=5\nKillWait=5", ""},
     {"SlurmctldHost=a\nSlurmctldHost=b",
      "t.conf:2: a further SlurmctldHost is not supported: there is no standby controller"},
-    {"SchedulerParameters=bf_continue,bf_window=60",
-     "t.conf:1: SchedulerParameters=bf_window is not supported: there is no backfill; jobs start first come, first "
-     "served"},
+    {"SchedulerParameters=bf_continue,bf_min_age_reserve=60",
+     "t.conf:1: SchedulerParameters=bf_min_age_reserve is not supported: jobs are planned in the order of their "
+     "priority, whatever their age"},
     {"SchedulerParameters=enable_usr_top", "t.conf:1: SchedulerParameters has no option 'enable_usr_top', so that is "
                                            "ignored; did you mean enable_user_top?"},
     {"KillWait=5\nkillwait=6", "t.conf:1: KillWait=5 is overridden by killwait at t.conf:2"},
