@@ -52,6 +52,7 @@ $(BIN)/$(1): $(BUILD)/obj/$(2)/main.o $(BUILD)/lib/$(firstword $(subst /, ,$(2))
 endef
 $(eval $(call program,jitney,cli))
 $(eval $(call program,jitney-watch,cli/watch))
+$(eval $(call program,jitney-mailer,cli/mailer))
 $(eval $(call program,jitney-hosts,cli/hosts))
 $(eval $(call program,jitney-broker,broker))
 $(eval $(call program,jitney-controller,controller))
@@ -59,7 +60,7 @@ $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 $(eval $(call program,jitney-examiner,nodeagent/examiner))
 
-SLURM_COMMANDS := sacct sbatch scancel scontrol sinfo squeue
+SLURM_COMMANDS := sacct sbatch scancel scontrol sdiag sinfo squeue
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
 $(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@

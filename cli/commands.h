@@ -26,10 +26,13 @@
     C("squeue", squeue_main, "list jobs") \
     C("sinfo", sinfo_main, "list partitions and nodes") \
     C("sacct", sacct_main, "list jobs past and present, with what they used") \
+    C("sdiag", sdiag_main, "show what the controller has spent its time on") \
     \
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \
     C("watch", watch_main, "print a line for each change, as it happens") \
+    C("wait", wait_main, "wait for jobs to end, and exit with their status") \
+    C("logs", logs_main, "print a job's output, from any host") \
     \
     C("version", version_main, "show the version")
 // clang-format on

@@ -83,6 +83,14 @@ enum {
     MAX_INCLUDE_DEPTH = 16,    // Include within Include
     MAX_CONF_MISTAKES = 20,    // mistakes reported from one reading
 
+    // jitney logs and jitney doctor
+    MAX_OUTPUT_PIECE_BYTES = MIB,  // of a job's output, in one reply
+    MAX_EXAMINERS = 128,           // processes that serve them on one node; further requests wait
+    MAX_EXAMINERS_FOR_A_USER = 32, // likewise
+
+    // Mail
+    MAX_MAIL_PROGRAM_MS = 30000, // then MailProg is killed
+
     // jitney web
     MAX_WEB_CONNECTIONS = 256,     // browsers' connections
     MAX_WEB_EVENT_STREAMS = 64,    // of those, the ones that follow events

@@ -14,7 +14,7 @@
 #include "common/host/pid_file.h"
 #include "common/host/program.h"
 #include "common/host/random.h"
-#include "common/protocol/examination.h"
+#include "common/protocol/verbs.h"
 #include "nodeagent/contain/cgroup.h"
 #include "nodeagent/contain/device_filter.h"
 #include "nodeagent/examinations.h"
@@ -144,7 +144,7 @@ static void on_message(void *context, message_t *message) {
     }
     if (text_equal(envelope->verb, VERB_CONTROLLER_ATTACHED)) {
         on_connected(agent);
-    } else if (text_equal(envelope->verb, VERB_NODE_EXAMINE) && envelope->sender.role == ROLE_CONTROLLER) {
+    } else if (verb_is_referred(envelope->verb) && envelope->sender.role == ROLE_CONTROLLER) {
         examinations_take(agent->examinations, message->body);
     } else if (text_equal(envelope->verb, VERB_NODE_ORDER) && envelope->sender.role == ROLE_CONTROLLER) {
         AUTO_RECORD(order) order = {0};

@@ -8,6 +8,7 @@
 #include "common/command/complain.h"
 #include "common/command/options.h"
 #include "common/notation/hostlist.h"
+#include "common/protocol/referral.h"
 #include "common/version.h"
 
 #define PROGRAM "jitney doctor"
@@ -33,8 +34,6 @@ static const command_line_t command_line = {
     .options = options,
     .option_count = COUNT_OF(options),
 };
-
-static const verb_t verb_node_examine = {VERB_NODE_EXAMINE, examination_type, diagnosis_type, .changes = false};
 
 // The nodes that have each fault, in the order found.
 typedef struct {
@@ -73,7 +72,7 @@ static void examine_node(client_t *client, const node_row_t *row, examination_t 
     examination.node = row->node.spec.name;
     AUTO_RECORD(diagnosis) diagnosis = {0};
     AUTO_RECORD(problem) problem = {0};
-    if (!client_call(client, &verb_node_examine, &examination, &diagnosis, &problem)) {
+    if (!client_node_examine(client, &examination, &diagnosis, &problem)) {
         bool silent = problem.code == PROBLEM_TIMED_OUT;
         note(findings, silent ? "its agent does not answer" : text_or(problem.detail, problem.message),
              examination.node);
@@ -156,7 +155,7 @@ static bool examine_cluster(const doctor_options_t *asked, const examination_t *
     AUTO(findings_free) finding_t *findings = NULL;
     sh_new_strdup(findings);
     note_version(&findings, JITNEY_VERSION, &head, "this command");
-    client_set_timeout(client, 2 * EXAMINATION_LIMIT_MS);
+    client_set_timeout(client, 2 * REFERRAL_LIMIT_MS);
     EACH(row, listing.rows) {
         if (is_interrupted()) {
             return false;

@@ -105,8 +105,8 @@ static const option_t options[] = {
     {0, "signal", "[B:]SIGNAL[@SECONDS]", "send a signal that long before the time limit; B: to the script",
      set_warning_signal, .variable = "_SIGNAL"},
     {'k', "no-kill", "[off]", "carry on if one of its nodes fails", set_no_kill, .variable = "_NO_KILL"},
-    {0, "mail-type", "EVENTS", "record when mail is wanted: BEGIN, END, FAIL, ALL, ...", .apply = add_mail_types},
-    {0, "mail-user", "ADDRESS", "record to whom", option_set_text, AT(request.mail_user)},
+    {0, "mail-type", "EVENTS", "when to send mail, if the site has a MailProg: BEGIN, END, FAIL, ALL, ...", .apply = add_mail_types},
+    {0, "mail-user", "ADDRESS", "to whom; by default, to you", option_set_text, AT(request.mail_user)},
 
     // The command itself
     {'Q', "quiet", NULL, "print only errors", option_set_flag, AT(quiet)},

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "cli/clusters.h"
+#include "cli/follow/endings.h"
 #include "cli/job/cpu_layout.h"
 #include "cli/job/identity.h"
-#include "cli/sbatch/wait.h"
 #include "common/command/complain.h"
 #include "common/host/clock.h"
 #include "common/host/cluster_dir.h"

@@ -32,7 +32,7 @@ static void print_processors(sheet_t *sheet, const node_row_t *row) {
 static void print_host(sheet_t *sheet, const node_row_t *row) {
     const node_t *node = &row->node;
     const hardware_t *hardware = &node->spec.hardware;
-    const char *host = node->agent.pretend ? node->spec.name : text_or(node->agent.host_name, node->spec.name);
+    const char *host = show_node_host(node);
     sheet_line(sheet, "NodeAddr=%s NodeHostName=%s", host, host);
     if (has_registered(node)) {
         sheet_add(sheet, "Version=%s", node->agent.version);

@@ -19,6 +19,10 @@ bool show_node_is_busy(const node_row_t *row) {
     return row->allocated_cpus || row->completing;
 }
 
+const char *show_node_host(const node_t *node) {
+    return node->agent.pretend ? node->spec.name : text_or(node->agent.host_name, node->spec.name);
+}
+
 char *show_node_state(const node_row_t *row) {
     const char *drain_flag = row->node.failing ? "+FAIL" : "+DRAIN";
     return text_format("%s%s%s%s%s%s", node_base_name(show_node_base(row)), row->completing ? "+COMPLETING" : "",

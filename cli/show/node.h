@@ -19,6 +19,9 @@ node_base_t show_node_base(const node_row_t *row);
 // Whether any job still holds some of it.
 bool show_node_is_busy(const node_row_t *row);
 
+// NodeHostName. A node that only pretends goes by its own name.
+const char *show_node_host(const node_t *node);
+
 // As scontrol: IDLE, MIXED+DRAIN, DOWN+NOT_RESPONDING.
 char *show_node_state(const node_row_t *row);
 

@@ -45,6 +45,9 @@ bool sinfo_options_read(sinfo_options_t *options, int argc, char **argv, char **
     if (first_operand < argc) {
         return fail(error, "unexpected argument '%s'", argv[first_operand]);
     }
+    if (table->json && options->reservation_view) {
+        return fail(error, "--json lists nodes, and does not go with --reservation");
+    }
     if (!options->summary_view && !options->node_view && !options->reason_view) {
         table_options_fall_back(table, &usual_format);
     }

@@ -4,6 +4,7 @@
 
 #include "cli/sinfo/columns.h"
 #include "cli/sinfo/groups.h"
+#include "cli/sinfo/json.h"
 #include "common/notation/hostlist.h"
 
 // What filters, states and counts read.
@@ -43,8 +44,10 @@ bool node_report_prepare(node_report_t *report, int argc, char **argv, char **er
         return false;
     }
     report->query.nodes = text_copy(options->nodes);
-    column_add_needs(&report->query.fields, BASIC_NEEDS);
-    table_add_needs(&report->table, &report->query.fields);
+    if (!options->table.json) {
+        column_add_needs(&report->query.fields, BASIC_NEEDS);
+        table_add_needs(&report->table, &report->query.fields);
+    }
     return true;
 }
 
@@ -80,6 +83,22 @@ static const node_row_t **pick_nodes(const node_report_t *report, const node_lis
     return picked;
 }
 
+// A table leaves out the nodes of other partitions by itself, as each of its lines has one.
+static void print_json(const sinfo_options_t *options, const node_row_t **nodes, FILE *stream) {
+    AUTO_TEXTS char **named = text_split(options->partitions, ",");
+    AUTO_ARRAY const node_row_t **members = NULL;
+    EACH(node, nodes) {
+        bool is_member = !options->partitions;
+        EACH(name, named) {
+            is_member |= texts_contain((*node)->partitions, *name);
+        }
+        if (is_member) {
+            arrput(members, *node);
+        }
+    }
+    nodes_print_json(members, stream);
+}
+
 static void fit_names(layout_t *layout, const node_group_t *groups) {
     EACH(slot, layout->slots) {
         if (!slot->width || !strchr("PN", slot->column->letter)) {
@@ -97,6 +116,10 @@ void node_report_print(node_report_t *report, const partition_listing_t *partiti
     const sinfo_options_t *options = &report->options;
     AUTO_ARRAY const partition_row_t **picked_partitions = pick_partitions(options, partitions);
     AUTO_ARRAY const node_row_t **picked_nodes = pick_nodes(report, nodes);
+    if (options->table.json) {
+        print_json(options, picked_nodes, stream);
+        return;
+    }
     AUTO(node_groups_destroy)
     node_group_t *groups = node_groups_new(picked_partitions, picked_nodes, &report->table.layout, options);
     if (!options->table.format.letters && !options->table.format.names) {

@@ -1,15 +1,14 @@
 #include "cli/squeue/query.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <pwd.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/job/names.h"
 #include "cli/job/words.h"
 #include "common/command/complain.h"
 #include "common/notation/hostlist.h"
-#include "common/notation/index_set.h"
 
 static bool add_state(job_filter_t *filter, const char *word, char **error) {
     if (strcasecmp(word, "all") == 0) {
@@ -56,41 +55,16 @@ static void add_users(job_filter_t *filter, const char *list) {
     }
 }
 
-static bool is_task_list(const char *text) {
-    AUTO_INDEX_SET tasks = {0};
-    AUTO_FREE char *error = NULL;
-    return index_set_parse(text, &tasks, NULL, &error);
-}
-
-// Takes whatever commands print for a job, and drops what does not pick one: 7.batch, 7+0, 7;cluster, 7_[1-4%2], 7_*.
-static bool add_id(queue_query_t *query, const char *word, char **error) {
-    AUTO_FREE char *id = text_copy_part(word, strcspn(word, ".+;_"));
-    int64_t number = 0;
-    if (!isdigit((unsigned char)*id) || !text_to_integer(id, 1, INT64_MAX, &number)) {
-        return fail(error, "Invalid job id: %s", word);
-    }
-    const char *rest = word + strlen(id);
-    if (*rest == '_' && !text_equal(rest, "_*")) {
-        rest += strlen(rest[1] == '[' ? "_[" : "_");
-        AUTO_FREE char *tasks = text_copy_part(rest, strcspn(rest, ".;%]"));
-        if (!is_task_list(tasks)) {
-            return fail(error, "Invalid job id: %s", word);
-        }
-        text_append(&id, "_[%s]", tasks);
-        query->names_tasks = true;
-    }
-    arrput(query->jobs.filter.ids, TAKE(id));
-    return true;
-}
-
 static bool add_ids(queue_query_t *query, const char *list, char **error) {
-    AUTO_TEXTS char **words = job_list_split(list);
-    EACH(word, words) {
-        if (!add_id(query, *word, error)) {
-            return false;
-        }
+    AUTO(job_names_free) job_name_t *names = NULL;
+    if (!job_names_parse(list, &names, error)) {
+        return false;
     }
-    query->jobs.must_exist = arrlen(query->jobs.filter.ids) == 1; // pollers count on a longer list never failing
+    EACH(name, names) {
+        arrput(query->jobs.filter.ids, job_name_format(name));
+        query->names_tasks |= name->tasks.runs != NULL;
+    }
+    query->jobs.must_exist = arrlen(names) == 1; // pollers count on a longer list never failing
     return true;
 }
 
@@ -130,6 +104,7 @@ bool queue_query_build(queue_query_t *query, const squeue_options_t *options, ch
     filter->qos = text_split(options->qos, ",");
     filter->reservations = text_split(options->reservation, ",");
     filter->any_case = true;
+    filter->any_state |= options->table.json && !options->states;
     filter->skip_hidden = !options->table.hidden_too && !options->jobs && !options->partitions;
     query->matches_nothing = matches_nothing(filter, options);
     return true;

@@ -1,6 +1,7 @@
 // squeue: asks the controller, and prints the answer.
 #include "cli/commands.h"
 #include "cli/squeue/columns.h"
+#include "cli/squeue/json.h"
 #include "cli/squeue/report.h"
 #include "common/command/complain.h"
 #include "common/notation/hostlist.h"
@@ -55,11 +56,15 @@ static bool report_queue(client_t *client, void *context) {
     }
     AUTO(queue_clear) queue_t queue = queue_report_begin(report);
     AUTO_RECORD(problem) problem = {0};
-    if (!fetch(client, report, &queue, &problem)) {
+    bool json = report->options.table.json;
+    if (json ? !queue_print_json(client, &report->query.jobs, report->query.matches_nothing, stdout, &problem)
+             : !fetch(client, report, &queue, &problem)) {
         complain_of_problem(PROGRAM, "slurm_load_jobs error: ", &problem);
         return false;
     }
-    queue_report_print(report, &queue, stdout);
+    if (!json) {
+        queue_report_print(report, &queue, stdout);
+    }
     return true;
 }
 

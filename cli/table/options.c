@@ -21,6 +21,7 @@ static const option_t rows[] = {
     {0, "helpFormat", NULL, NULL, FLAG(list_columns)},
     {'S', "sort", "KEYS", "order by these letters or names; - reverses one", TEXT(sort), "_SORT"},
     {'h', "noheader", NULL, "leave out the heading", FLAG(no_heading)},
+    {0, "json", NULL, "print every field, in the layout of Slurm 22.05", FLAG(json)},
     {'i', "iterate", "SECONDS", "print again at this interval", .apply = set_interval},
     {'a', "all", NULL, "take in hidden partitions, and those closed to you", FLAG(hidden_too), "_ALL"},
     {0, "hide", NULL, "undo --all", .apply = hide},
@@ -31,7 +32,6 @@ static const option_t rows[] = {
     {0, "local", NULL, "there are no federations", .variable = "_LOCAL", OPTION_WITHOUT_EFFECT},
     {0, "federation", NULL, "there are no federations", .variable = "_FEDERATION", OPTION_WITHOUT_EFFECT},
 
-    {0, "json", NULL, "there is no JSON output", .status = OPTION_REFUSED},
     {0, "yaml", NULL, "there is no YAML output", .status = OPTION_REFUSED},
 };
 

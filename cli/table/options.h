@@ -19,6 +19,7 @@ typedef struct {
     bool long_view;
     bool hidden_too;
     bool list_columns;
+    bool json;
 } table_options_t;
 
 // To be the `shared` rows of a command whose options begin with a table_options_t.

@@ -63,10 +63,10 @@ static bool report_once(const char *program, const table_options_t *options, cli
     if (!text_is_empty(options->clusters) && !(cluster = clusters_resolve(client, program, options->clusters))) {
         return false;
     }
-    if (!options->no_heading && (options->iterate_s || options->long_view)) {
+    if (!options->json && !options->no_heading && (options->iterate_s || options->long_view)) {
         print_date();
     }
-    if (cluster) {
+    if (cluster && !options->json) {
         printf("CLUSTER: %s\n", cluster);
     }
     return report(client, context);

@@ -5,16 +5,12 @@
 
 #include "cli/show/job.h"
 #include "cli/show/time.h"
-#include "common/notation/hostlist.h"
+#include "common/protocol/job_facts.h"
 #include "common/protocol/node.h"
 #include "common/protocol/partition.h"
 #include "common/protocol/reservation.h"
+#include "common/protocol/step.h"
 #include "common/record/json.h"
-
-typedef struct {
-    const event_subject_t *subject; // NULL if it is unknown
-    void *record;
-} body_t;
 
 static void add_fact(char **line, const char *key, const char *value) {
     if (value && *value) {
@@ -23,29 +19,37 @@ static void add_fact(char **line, const char *key, const char *value) {
     }
 }
 
-static char *node_list(const job_t *job) {
-    AUTO_ARRAY char **names = NULL;
-    EACH(share, job->shares) {
-        arrput(names, (char *)text_or(share->node, ""));
+static void add_exit(char **line, int64_t exit_code, int64_t exit_signal) {
+    if (exit_code || exit_signal) {
+        text_append(line, " exit=%" PRId64 ":%" PRId64, exit_code, exit_signal);
     }
-    return hostlist_fold(names);
 }
 
 static void describe_job(char **line, const void *record) {
     const job_t *job = record;
     AUTO_FREE char *id = show_job_id(job->id, &job->array);
-    AUTO_FREE char *nodes = node_list(job);
+    AUTO_FREE char *nodes = job_node_list(job, false);
     text_append(line, " %s %s", id, job_state_name(job->state));
     add_fact(line, "name", job->request.name);
     add_fact(line, "user", job->user);
     add_fact(line, "partition", text_or(job->partition, job->request.partition));
     add_fact(line, "nodes", nodes);
     add_fact(line, "hold", job->hold == HOLD_NONE ? NULL : hold_name(job->hold));
-    if (job->exit_code || job->exit_signal) {
-        text_append(line, " exit=%" PRId64 ":%" PRId64, job->exit_code, job->exit_signal);
-    }
+    add_exit(line, job->exit_code, job->exit_signal);
     add_fact(line, "reason", job->end_reason);
     add_fact(line, "failure", job->failure);
+}
+
+static void describe_step(char **line, const void *record) {
+    const step_t *step = record;
+    AUTO_FREE char *name = step_name_for_commands(step);
+    AUTO_FREE char *nodes = step_node_list(step);
+    text_append(line, " %s %s", name, job_state_name(step->state));
+    add_fact(line, "name", step->request.name);
+    add_fact(line, "user", step->user);
+    add_fact(line, "nodes", nodes);
+    add_exit(line, step->exit_code, step->exit_signal);
+    add_fact(line, "failure", step->failure);
 }
 
 static void describe_node(char **line, const void *record) {
@@ -82,54 +86,31 @@ static const struct {
     void (*describe)(char **line, const void *record);
 } describers[] = {
     {job_type, describe_job},
+    {step_type, describe_step},
     {node_type, describe_node},
     {partition_type, describe_partition},
     {reservation_type, describe_reservation},
 };
 
-static void body_clear(body_t *body) {
-    if (body->subject) {
-        record_clear(body->subject->type(), body->record);
-        free(body->record);
-    }
-}
-
-static bool read_body(const event_t *event, body_t *body, char **error) {
-    body->subject = subject_of_topic(event->header.topic);
-    if (!body->subject) {
-        return true;
-    }
-    body->record = memory_allocate(body->subject->type()->size);
-    return record_unpack(body->subject->type(), event->body, body->record, error);
-}
-
-char *event_line_readable(const event_t *event, char **error) {
-    AUTO(body_clear) body_t body = {0};
-    if (!read_body(event, &body, error)) {
-        return NULL;
-    }
+char *event_line_readable(const event_t *event, const event_body_t *body) {
     const event_header_t *header = &event->header;
     AUTO_FREE char *time = show_time(header->time_ms, "Unknown");
     AUTO_FREE char *line = text_format("%s %6" PRId64 " %-17s", time, header->sequence, text_or(header->topic, ""));
-    for (size_t row = 0; body.subject && row < COUNT_OF(describers); row++) {
-        if (describers[row].type == body.subject->type) {
-            describers[row].describe(&line, body.record);
+    for (size_t row = 0; body->subject && row < COUNT_OF(describers); row++) {
+        if (describers[row].type == body->subject->type) {
+            describers[row].describe(&line, body->record);
         }
     }
     return text_printable(line);
 }
 
-char *event_line_json(const event_t *event, char **error) {
-    AUTO(body_clear) body_t body = {0};
-    if (!read_body(event, &body, error)) {
-        return NULL;
-    }
+char *event_line_json(const event_t *event, const event_body_t *body) {
     const event_header_t *header = &event->header;
     json_auto_t *object = memory_check(json_pack("{so sI so sI}", "topic", text_to_json(header->topic), "seq",
                                                  (json_int_t)header->sequence, "stream", text_to_json(header->stream),
                                                  "time_ms", (json_int_t)header->time_ms));
-    if (body.subject) {
-        json_object_set_new(object, body.subject->name, record_to_json(body.subject->type(), body.record));
+    if (body->subject) {
+        json_object_set_new(object, body->subject->name, record_to_json(body->subject->type(), body->record));
     }
     return memory_check(json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII));
 }

@@ -45,3 +45,4 @@ bool client_call_by_page(client_t *client, const verb_t *verb, const void *reque
         return client_call(client, &verb_##name, request, reply, problem);                                         \
     }
 VERBS(DEFINE_CLIENT_CALL)
+REFERRED_VERBS(DEFINE_CLIENT_CALL)

@@ -86,6 +86,16 @@ subscription_t *subscription_new(client_t *client, char *const *topics, int64_t 
     return subscription_resume(client, &(replay_request_t){.after = after, .topics = (char **)topics});
 }
 
+bool subscription_find_present(client_t *client, const char *topic, replay_request_t *place, problem_t *problem) {
+    AUTO_RECORD(replay_reply) standing = {0};
+    if (!client_event_replay(client, &(replay_request_t){.after = FROM_NOW}, &standing, problem)) {
+        return false;
+    }
+    *place = (replay_request_t){.stream = TAKE(standing.stream), .after = standing.latest};
+    arrput(place->topics, text_copy(topic));
+    return true;
+}
+
 void subscription_destroy(subscription_t **subscription) {
     subscription_t *closing = TAKE(*subscription);
     if (!closing) {

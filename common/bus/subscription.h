@@ -15,6 +15,9 @@ typedef struct subscription subscription_t;
 subscription_t *subscription_new(client_t *client, char *const *topics, int64_t after);
 // The same from a place that was saved, which fails with events_gone if the cluster now has another stream.
 subscription_t *subscription_resume(client_t *client, const replay_request_t *place);
+// The place at which the stream stands. Whatever is asked of the cluster afterwards, a subscription that is resumed
+// from there misses no later change to it.
+bool subscription_find_present(client_t *client, const char *topic, replay_request_t *place, problem_t *problem);
 void subscription_destroy(subscription_t **subscription);
 
 // Replaces `event` with the next one, waiting across restarts of any daemon. Fails if the cluster has been stopped

@@ -16,6 +16,9 @@
 #define OWN_KEY_FILE KEY_FOLDER "/own.key"
 #define KEYRING_FILE KEY_FOLDER "/keyring" // on the head
 
+#define MAILER_PROGRAM "jitney-mailer"
+#define MAILER_FILE STATE_FOLDER "/mailer" // its place in the event stream
+
 #define REQUEST_SOCKET RUN_FOLDER "/bus"
 #define EVENT_SOCKET RUN_FOLDER "/events"
 #define MARKER_FILE RUN_FOLDER "/up"

@@ -49,3 +49,20 @@ bool topics_check(char *const *beginnings, char **error) {
     }
     return true;
 }
+
+bool event_body_read(const event_t *event, event_body_t *body, char **error) {
+    body->subject = subject_of_topic(event->header.topic);
+    if (!body->subject) {
+        return true;
+    }
+    body->record = memory_allocate(body->subject->type()->size);
+    return record_unpack(body->subject->type(), event->body, body->record, error);
+}
+
+void event_body_clear(event_body_t *body) {
+    if (body->subject) {
+        record_clear(body->subject->type(), body->record);
+        free(body->record);
+    }
+    *body = (event_body_t){0};
+}

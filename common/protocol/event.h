@@ -92,3 +92,12 @@ RECORD_TYPE(snapshot_request, SNAPSHOT_REQUEST_FIELDS);
 #define SNAPSHOT_REPLY_FIELDS(F) \
     F(RECORDS(event), events, "Each record as that number's event left it, then snapshot.end")
 RECORD_TYPE(snapshot_reply, SNAPSHOT_REPLY_FIELDS);
+
+// An event's body, unpacked.
+typedef struct {
+    const event_subject_t *subject; // NULL, and the record too, if subject_of_topic knows none
+    void *record;
+} event_body_t;
+
+bool event_body_read(const event_t *event, event_body_t *body, char **error);
+void event_body_clear(event_body_t *body);

@@ -99,3 +99,11 @@ char *job_node_list(const job_t *job, bool held_only) {
     }
     return names ? hostlist_fold(names) : NULL;
 }
+
+bool dependencies_can_never_be_met(const job_t *job) {
+    ptrdiff_t failed = 0;
+    EACH(dependency, job->dependencies) {
+        failed += dependency->failed;
+    }
+    return failed && (!job->any_dependency || failed == arrlen(job->dependencies));
+}

@@ -20,6 +20,7 @@ bool job_is_under_way(const job_t *job);
 // Preemption has suspended it, and it will be resumed when its CPUs are free.
 bool job_awaits_its_cpus(const job_t *job);
 job_state_t job_shown_state(const job_t *job);
+bool dependencies_can_never_be_met(const job_t *job);
 
 // The array's id, or the job's own.
 int64_t job_family_id(const job_t *job);

@@ -3,8 +3,10 @@
 
 #include "common/protocol/envelope.h"
 #include "common/protocol/history.h"
+#include "common/protocol/examination.h"
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
+#include "common/protocol/output.h"
 #include "common/protocol/partition.h"
 #include "common/protocol/reservation.h"
 #include "common/protocol/statistics.h"
@@ -43,6 +45,11 @@
     V(partition_update, "partition.update", partition_change, nothing, true)         \
     V(partition_delete, "partition.delete", partition_change, nothing, true)
 
+// Likewise those that the controller passes on to a node's agent; see common/protocol/referral.h.
+#define REFERRED_VERBS(V)                                          \
+    V(job_output, "job.output", output_query, output_piece, false) \
+    V(node_examine, "node.examine", examination, diagnosis, false)
+
 typedef struct {
     const char *name;
     const record_type_t *(*request)(void);
@@ -52,3 +59,6 @@ typedef struct {
 
 #define DECLARE_VERB(name, ...) extern const verb_t verb_##name;
 VERBS(DECLARE_VERB)
+REFERRED_VERBS(DECLARE_VERB)
+
+bool verb_is_referred(const char *name);

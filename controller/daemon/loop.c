@@ -5,11 +5,11 @@
 #include "common/bus/service.h"
 #include "common/host/clock.h"
 #include "common/host/log.h"
-#include "common/protocol/examination.h"
 #include "controller/daemon/archive.h"
 #include "controller/daemon/desk.h"
 #include "controller/daemon/journal.h"
-#include "controller/requests/examine.h"
+#include "controller/daemon/mail_keeper.h"
+#include "controller/requests/referral.h"
 #include "controller/state/privacy.h"
 
 enum { TICK_MS = 1000, TICKS_BETWEEN_SWEEPS = 10 };
@@ -27,6 +27,8 @@ typedef struct {
     journal_t journal;
     desk_t desk;
     archive_t archive;
+    mail_keeper_t mail;
+    int64_t last_published;
 
     // The committing thread has these while `committing` is set.
     uv_work_t work;
@@ -47,6 +49,7 @@ static bool recover(loop_t *loop, conf_t *conf, char **error) {
     }
     core_destroy(&loop->core);
     journal_start(&loop->journal, &recovery);
+    loop->last_published = loop->journal.last_sequence;
     desk_start(&loop->desk, recovery.answers);
     log_info("%td jobs are in the queue", arrlen(recovery.snapshot.jobs));
     loop->core = core_new(journal_world(&loop->journal), &recovery.snapshot, conf, clock_wall_ms());
@@ -59,6 +62,7 @@ static void send_batch(loop_t *loop, batch_t *batch) {
         envelope_t *envelope = &letter->message.envelope;
         if (envelope->kind == MESSAGE_EVENT) {
             event_withhold_if_due(loop->core->cluster, &envelope->event, letter->message.body.size);
+            loop->last_published = MAX(loop->last_published, envelope->event.sequence);
         }
         service_send(loop->bus, envelope, envelope->event.withheld ? EMPTY_BODY : letter->message.body);
         bytes_free(&letter->message.body);
@@ -129,6 +133,7 @@ static void on_flush(uv_idle_t *flush) {
     if (loop->committing || loop->fatal_error) {
         return;
     }
+    mail_keeper_tend(&loop->mail, &loop->core->cluster->conf.settings, loop->last_published);
     if (open->changes.list && !loop->resting) {
         loop->closed = TAKE(*open);
         loop->committing = true;
@@ -166,8 +171,8 @@ static void on_message(void *context, message_t *message) {
     if (loop->stopping) {
         return; // its sender will send it again, to the next controller
     }
-    if (envelope->kind != MESSAGE_REPLY && text_equal(envelope->verb, VERB_NODE_EXAMINE)) {
-        AUTO(message_clear) message_t onward = examine_relay(loop->core->cluster, message);
+    if (envelope->kind != MESSAGE_REPLY && verb_is_referred(envelope->verb)) {
+        AUTO(message_clear) message_t onward = referral_relay(loop->core->cluster, message);
         service_send(loop->bus, &onward.envelope, onward.body);
     } else if (envelope->kind == MESSAGE_REQUEST && text_equal(envelope->verb, verb_history_list.name)) {
         archive_take_request(&loop->archive, message, clock_wall_ms());
@@ -228,6 +233,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 static void loop_clear(loop_t *loop) {
     archive_close(&loop->archive);
     service_destroy(&loop->bus);
+    mail_keeper_clear(&loop->mail);
     uv_walk(&loop->uv, close_handle, NULL);
     uv_run(&loop->uv, UV_RUN_DEFAULT);
     uv_loop_close(&loop->uv);
@@ -240,6 +246,7 @@ static void loop_clear(loop_t *loop) {
 bool loop_run(const char *dir, const char *conf_path, char **error) {
     AUTO(loop_clear) loop_t loop = {.journal.conf_path = conf_path};
     uv_loop_init(&loop.uv);
+    loop.mail = (mail_keeper_t){.loop = &loop.uv, .dir = dir};
     AUTO_RECORD(conf) conf = {0};
     if (!journal_read_conf(&loop.journal, &conf, error)) {
         return false;

@@ -141,14 +141,6 @@ bool dependencies_update(cluster_t *cluster, job_entry_t *job, int64_t *recheck_
     return changed;
 }
 
-bool dependencies_can_never_be_met(const job_t *job) {
-    ptrdiff_t failed = 0;
-    EACH(dependency, job->dependencies) {
-        failed += dependency->failed;
-    }
-    return failed && (!job->any_dependency || failed == arrlen(job->dependencies));
-}
-
 typedef struct {
     int64_t key;
 } visited_t;

@@ -15,8 +15,6 @@ void dependencies_watch(cluster_t *cluster, const job_entry_t *job);
 // `*recheck_ms` is set if one will be met by the clock alone.
 bool dependencies_update(cluster_t *cluster, job_entry_t *job, int64_t *recheck_ms);
 
-bool dependencies_can_never_be_met(const job_t *job);
-
 // For a job with new dependencies: frees the tasks whose aftercorr counterparts have already finished.
 void dependencies_catch_up(cluster_t *cluster, job_entry_t *job);
 

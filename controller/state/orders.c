@@ -54,7 +54,7 @@ void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step) 
         launch.input_path = job_input_path(job);
         launch.output_path = job_output_path(job);
         launch.error_path = job_error_path(job);
-        launch.append = job->request.append ? job->request.append == PREFER_YES : settings->job_file_append;
+        launch.append = job_appends_output(cluster, job);
     }
     order_t order = {.kind = ORDER_LAUNCH, .step = step_id_of(job, step), .launch = launch};
     send_numbered(cluster, node_table_find(&cluster->nodes, step->node), &order,
@@ -73,4 +73,8 @@ void order_stray_killed(cluster_t *cluster, node_entry_t *node, step_id_t step) 
 void order_run_state(cluster_t *cluster, const job_t *job) {
     int signal = job->state == JOB_SUSPENDED ? SIGSTOP : SIGCONT;
     order_batch_step(cluster, job, (order_t){.kind = ORDER_SIGNAL, .signal = signal, .target = SIGNAL_ALL});
+}
+
+bool job_appends_output(const cluster_t *cluster, const job_t *job) {
+    return job->request.append ? job->request.append == PREFER_YES : cluster->conf.settings.job_file_append;
 }

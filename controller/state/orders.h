@@ -21,3 +21,6 @@ bool step_ids_equal(step_id_t a, step_id_t b);
 
 // Stops or continues the job's processes, as its state says.
 void order_run_state(cluster_t *cluster, const job_t *job);
+
+// Whether a launch leaves what is in the job's output files.
+bool job_appends_output(const cluster_t *cluster, const job_t *job);

@@ -6,13 +6,14 @@
 #include "cli/sbatch/options.h"
 #include "cli/scancel/options.h"
 #include "cli/scontrol/options.h"
+#include "cli/sdiag/sdiag.h"
 #include "cli/sinfo/options.h"
 #include "cli/squeue/options.h"
 #include "common/conf/keys.h"
 
 static const command_line_t *const commands[] = {
     &sbatch_command_line, &scancel_command_line,  &squeue_command_line,
-    &sinfo_command_line,  &scontrol_command_line, &sacct_command_line,
+    &sinfo_command_line,  &scontrol_command_line, &sacct_command_line, &sdiag_command_line,
 };
 
 static void print_cell(const char *text) {

@@ -121,7 +121,7 @@ static const struct {
 } mistakes[] = {
     {"-t sleepy", "Bad state string: \"sleepy\""}, {"-n n[1", "Invalid node name n[1"},
     {"main", "unexpected argument 'main'"},        {"-S k", "Invalid sort specification: k"},
-    {"--json", "--json is not supported"},
+    {"--yaml", "--yaml is not supported"},
 };
 
 TEST_EACH(sinfo_mistake_is_refused_by_name, COUNT_OF(mistakes)) {

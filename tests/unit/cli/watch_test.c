@@ -9,16 +9,21 @@ static event_t job_event(const char *topic, const char *name) {
     return (event_t){{.topic = text_copy(topic), .sequence = 12}, record_pack(job_type(), &job)};
 }
 
-static json_t *parsed_line(const event_t *event) {
+static char *line_of(const event_t *event, char *(*write)(const event_t *event, const event_body_t *body)) {
     AUTO_FREE char *error = NULL;
-    AUTO_FREE char *line = event_line_json(event, &error);
+    AUTO(event_body_clear) event_body_t body = {0};
+    ck_assert(event_body_read(event, &body, &error));
+    return write(event, &body);
+}
+
+static json_t *parsed_line(const event_t *event) {
+    AUTO_FREE char *line = line_of(event, event_line_json);
     return json_loads(line, 0, NULL);
 }
 
 TEST(job_name_cannot_forge_a_line) {
     AUTO_RECORD(event) event = job_event("job.ended", "a\nb\x1b[2J");
-    AUTO_FREE char *error = NULL;
-    assert_owned_text(event_line_readable(&event, &error),
+    assert_owned_text(line_of(&event, event_line_readable),
                       "Unknown     12 job.ended         7 FAILED name=a\\x0ab\\x1b[2J user=ada exit=3:0");
 }
 
