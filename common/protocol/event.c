@@ -6,6 +6,7 @@
 
 static const event_subject_t subjects[] = {
     {"job", job_type, PRIVATE_JOBS},
+    {"step", step_type, PRIVATE_JOBS},
     {"node", node_type, PRIVATE_NODES},
     {"partition", partition_type, PRIVATE_PARTITIONS},
     {"reservation", reservation_type, PRIVATE_RESERVATIONS},

@@ -68,6 +68,11 @@ const verb_t *core_find_verb(const char *name) {
     return route ? route->verb : NULL;
 }
 
+role_t core_least_role(const verb_t *verb) {
+    const route_t *route = find_route(verb->name);
+    return route ? route->least_role : ROLE_READER;
+}
+
 core_t *core_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_t now_ms) {
     core_t *core = NEW(core_t);
     core->cluster = cluster_new(world, snapshot, conf, now_ms);

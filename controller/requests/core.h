@@ -23,6 +23,7 @@ void answer_clear(answer_t *answer);
 
 // NULL if there is none of that name.
 const verb_t *core_find_verb(const char *name);
+role_t core_least_role(const verb_t *verb);
 
 // The answer may be sent once the effects so far have taken hold.
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body);

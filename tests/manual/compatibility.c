@@ -10,36 +10,12 @@
 #include "cli/sinfo/options.h"
 #include "cli/squeue/options.h"
 #include "common/conf/keys.h"
+#include "tests/manual/markdown.h"
 
 static const command_line_t *const commands[] = {
     &sbatch_command_line, &scancel_command_line,  &squeue_command_line,
     &sinfo_command_line,  &scontrol_command_line, &sacct_command_line, &sdiag_command_line,
 };
-
-static void print_cell(const char *text) {
-    fputs("| ", stdout);
-    bool in_code = false;
-    for (text = text_or(text, ""); *text; text++) {
-        in_code ^= *text == '`';
-        if (*text == '|' || (!in_code && strchr("*<", *text))) {
-            putchar('\\');
-        }
-        putchar(*text);
-    }
-    putchar(' ');
-}
-
-static void print_row(const char *first, const char *second, const char *third, const char *fourth) {
-    const char *cells[] = {first, second, third, fourth};
-    for (size_t cell = 0; cell < COUNT_OF(cells) && cells[cell]; cell++) {
-        print_cell(cells[cell]);
-    }
-    puts("|");
-}
-
-static void add_code(char **list, const char *text) {
-    text_append(list, "%s`%s`", *list ? ", " : "", text);
-}
 
 static const char *option_status_name(const option_t *option) {
     if (option->status == OPTION_REFUSED) {
