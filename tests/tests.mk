@@ -49,6 +49,7 @@ test-containers:
 
 bench: all
 	$(RUN_PYTHON) tests/bench.py $(ONLY)
+	$(if $(ONLY),,$(RUN_PYTHON) tests/bench_events.py)
 
 CHECKED_FOLDERS := $(FOLDERS) tests deploy .ci
 C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
@@ -56,7 +57,7 @@ C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
 scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
 	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
 PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
-TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py
+TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py tests/bench_events.py
 
 LINTERS := lint-format lint-python lint-shell lint-tidy
 .PHONY: $(LINTERS)

@@ -42,10 +42,10 @@ class Submitting(ClusterTest):
 class UnderFire(MonitorTest):
     CONF = "MinJobAge=0\nNodeName=n[1-4] CPUs=4\nPartitionName=main Nodes=ALL Default=YES\n"
 
-    def ask(self, verb: str) -> list[dict[str, Any]]:
+    def ask(self, verb: str, ids: list[str]) -> list[dict[str, Any]]:
         """The whole stored records behind squeue (job.list) or sacct (history.list)."""
         script = "import json, sys, jitney_bus as j; print(json.dumps(j.Bus().call(sys.argv[1], json.load(sys.stdin))))"
-        query = json.dumps({"filter": {"any_state": True}, "fields": ["job"]})
+        query = json.dumps({"filter": {"any_state": True, "ids": ids}, "fields": ["job"]})
         reply = self.output("env", f"PYTHONPATH={EXAMPLES}", sys.executable, "-B", "-c", script, verb, stdin=query)
         return [row["job"] for row in json.loads(reply)["rows"]]
 
@@ -73,7 +73,8 @@ class UnderFire(MonitorTest):
         self.assertEqual((len(ends), len(set(ends))), (per_round * len(victims),) * 2)
         rebuilt = {event["record"]["id"]: event["record"] for event in events if event["topic"].startswith("job.")}
         for verb in "job.list", "history.list":
-            self.assertTrue({job["id"]: job for job in self.ask(verb)} == rebuilt, f"{verb} differs")
+            stored = {job["id"]: job for job in self.ask(verb, submitted)}
+            self.assertEqual([id for id in stored | rebuilt if stored.get(id) != rebuilt.get(id)], [], verb)
         expected = sorted(f"{id}|{job['state']}" for id, job in rebuilt.items())
         self.assertEqual(sorted(self.output("squeue", "-h", "-t", "all", "-o", "%A|%T").split()), expected)
         accounted = self.output("sacct", "-nPX", "-j", ",".join(submitted), "-o", "JobIDRaw,State")
