@@ -49,6 +49,9 @@ enum {
     MAX_COMMAND_LINE_BYTES = 4 * KIB, // what is kept of the command that submitted a job
     JOBS_PURGED_AT_ONCE = 2000,       // old jobs that one commit deletes
 
+    // The database
+    MAX_CHECKED_DATABASE_BYTES = 256 * MIB, // in a larger one, damage is found when it is met, and not at the start
+
     // Keys
     MAX_KEYS = 100000,       // hosts, monitors and tokens together
     MAX_KEY_NAME_BYTES = 63, // the name of one

@@ -36,7 +36,11 @@ sanitized:
 conformance: all
 	$(RUN_PYTHON) tests/conformance/run $(ONLY)
 
-system: all
+$(BUILD)/shims/%.so: tests/system/shims/%.c
+	@mkdir -p $(@D)
+	$(CC) $(DIALECT) $(WARNINGS) -shared -fPIC -o $@ $<
+
+system: all $(patsubst tests/system/%.c,$(BUILD)/%.so,$(call sources,tests/system/shims))
 	$(RUN_PYTHON) tests/system/run $(ONLY)
 
 crash: all

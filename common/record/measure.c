@@ -30,7 +30,8 @@ static const layout_t typed_layouts[LAST_TYPED - FIRST_TYPED + 1] = {
 typedef struct {
     const uint8_t *next;
     size_t bytes_left;
-    size_t items_left;
+    size_t item_count;
+    size_t most_items;
 } reader_t;
 
 static layout_t layout_of(uint8_t first, uint64_t *count) {
@@ -59,8 +60,8 @@ static bool measure_value(reader_t *reader, int depth, char **error) {
     if (depth > MAX_MESSAGE_DEPTH) {
         return fail(error, "is nested more than %d deep", MAX_MESSAGE_DEPTH);
     }
-    if (reader->items_left-- == 0) {
-        return fail(error, "holds too many values");
+    if (++reader->item_count > reader->most_items) {
+        return fail(error, "holds " PAST_LIMIT " %zu values", reader->most_items);
     }
     const uint8_t *first = reader->next;
     if (!skip(reader, 1, error)) {
@@ -83,6 +84,6 @@ static bool measure_value(reader_t *reader, int depth, char **error) {
 }
 
 bool measure_msgpack(bytes_t packed, size_t most_items, char **error) {
-    reader_t reader = {.next = (const uint8_t *)packed.data, .bytes_left = packed.size, .items_left = most_items};
+    reader_t reader = {.next = (const uint8_t *)packed.data, .bytes_left = packed.size, .most_items = most_items};
     return measure_value(&reader, 1, error) && (reader.bytes_left == 0 || fail(error, "has bytes after its end"));
 }

@@ -5,6 +5,7 @@
 #include "common/limits.h"
 #include "controller/store/connections.h"
 #include "controller/store/schema.h"
+#include "controller/store/damage.h"
 
 // Where rows go: a list of records within another.
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
 
 static bool append_record(void *context, sqlite3_stmt *row, char **error) {
     const destination_t *to = context;
-    return record_unpack(to->field->record(), row_bytes(row, 0), field_add_value(to->field, to->record), error);
+    return record_unpack(to->field->record(), row_bytes(row, 0), field_add_value(to->field, to->record), error) || damage_advise(error);
 }
 
 static bool read_list(store_t *store, const char *sql, const parameters_t *parameters, const record_type_t *type,

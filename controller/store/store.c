@@ -5,6 +5,7 @@
 #include "common/host/file.h"
 #include "controller/store/connections.h"
 #include "controller/store/schema.h"
+#include "controller/store/damage.h"
 
 store_t *store_open(const char *dir, char **error) {
     AUTO_FREE char *folder = text_format("%s/" STATE_FOLDER, dir);
@@ -13,7 +14,10 @@ store_t *store_open(const char *dir, char **error) {
     umask(0077); // it holds every user's environment
     bool opened = file_make_folders(folder, 0700, error) &&
                   database_open(&store->writer, path, DATABASE_CREATE, error) &&
-                  schema_prepare(&store->writer, error) && database_open(&store->reader, path, DATABASE_READ, error);
+                  damage_check(&store->writer, error) && schema_prepare(&store->writer, error) && database_open(&store->reader, path, DATABASE_READ, error);
+    if (opened) {
+        damage_note_use(&store->writer);
+    }
     return opened ? TAKE(store) : NULL;
 }
 
