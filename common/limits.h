@@ -78,6 +78,8 @@ enum {
     MAX_RESERVATIONS = 1000,
     MAX_OCCURRENCES = 64,     // of a repeating reservation, that are planned around; no job may run past them
     MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
+    MAX_FAILED_LAUNCHES = 3,  // in a row on one node, before its jobs are sent elsewhere
+    MAX_LAUNCH_ATTEMPTS = 8,  // of a job that keeps meeting such nodes
     MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
 
     // slurm.conf

@@ -74,6 +74,7 @@ static void send_registration(void *context, registration_t registration) {
 static void send_report(void *context, report_t report) {
     if (report.periodic) {
         machine_measure(&report);
+        report.spool_is_full = spool_is_full();
     }
     send_notice(context, VERB_NODE_REPORT, report_type(), &report);
 }
@@ -128,7 +129,9 @@ static void on_step_ended(void *context, const outcome_t *outcome) {
     if (outcome->result.stopped_by == STOP_NODE_FAILURE) { // its holder may have died
         cgroup_remove_step(&agent->inventory.means, &outcome->result.step);
     }
-    roster_step_ended(agent->roster, outcome, clock_wall_ms());
+    outcome_t judged = *outcome;
+    judged.result.spool_is_full = outcome->result.node_fault && spool_is_full();
+    roster_step_ended(agent->roster, &judged, clock_wall_ms());
 }
 
 static void on_connected(void *context) {

@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -101,6 +102,18 @@ static void recover_file(const char *name, step_id_t **steps) {
         unlink(name);
         spool_forget(&step);
     }
+}
+
+bool spool_is_full(void) {
+    enum { FILES_WANTED = 16 };
+    struct statvfs disk;
+    if (statvfs(".", &disk) < 0) {
+        return false;
+    }
+    bool is_root = geteuid() == 0;
+    fsblkcnt_t blocks_wanted = MIN(2UL * MAX_SCRIPT_BYTES / disk.f_frsize, disk.f_blocks / 4);
+    return (is_root ? disk.f_bfree : disk.f_bavail) < blocks_wanted ||
+           (is_root ? disk.f_ffree : disk.f_favail) < MIN(FILES_WANTED, disk.f_files / 4);
 }
 
 bool spool_recover(step_id_t **steps, char **error) {

@@ -28,6 +28,9 @@ bool spool_has_launcher(void);
 // A random name that lasts as long as the spool does.
 char *spool_identity(char **error);
 
+// Whether it lacks room for the largest script and a few results; or, on a tiny disk, has under a quarter free.
+bool spool_is_full(void);
+
 // Every claimed step, as a growing array. Files that belong to no claim are removed.
 bool spool_recover(step_id_t **steps, char **error);
 

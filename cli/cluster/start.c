@@ -113,6 +113,16 @@ static const daemon_t *first_of_kind(const daemon_t *daemons, daemon_kind_t kind
     return NULL;
 }
 
+// A registration is a change too. The daemons are left running, and carry on by themselves when the disk does.
+static bool warn_of_store_trouble(start_t *start) {
+    AUTO_RECORD(cluster_info) info = {0};
+    AUTO_RECORD(problem) problem = {0};
+    if (client_cluster_info(start->client, NULL, &info, &problem) && info.store_trouble) {
+        fprintf(stderr, "jitney up: warning: no job can start or end until this is mended: %s\n", info.store_trouble);
+    }
+    return info.store_trouble;
+}
+
 // A member's agent registers whenever the head can be reached, so it is left running if that is not now.
 static bool run_stage(start_t *start, const stage_t *stage, const daemon_t *first, char **error) {
     bool needs_head = stage->kind == DAEMON_AGENT && !first_of_kind(start->daemons, DAEMON_CONTROLLER);
@@ -126,6 +136,9 @@ static bool run_stage(start_t *start, const stage_t *stage, const daemon_t *firs
         }
         if (signals_ask_to_stop()) {
             return fail(error, "interrupted while waiting for %s to %s", laggard->name, stage->awaited);
+        }
+        if (stage->kind == DAEMON_AGENT && warn_of_store_trouble(start)) {
+            return true;
         }
         if (needs_head && patience_waited_ms(&patience) > HEAD_LIMIT_S * 1000) {
             fprintf(stderr,

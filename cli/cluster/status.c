@@ -56,6 +56,9 @@ static void ask_controller(report_t *report) {
                 "Jobs:           %" PRId64 " running, %" PRId64 " pending\n",
                 text_or(info->name, "?"), text_or(info->host, "?"), text_or(info->version, "?"),
                 text_or(info->conf_path, "?"), info->running_jobs, info->pending_jobs);
+    if (info->store_trouble) {
+        text_append(&report->text, "Trouble:        no change can be stored: %s\n", info->store_trouble);
+    }
 }
 
 // Those that should run; or those that do, if the configuration cannot be read.
@@ -93,7 +96,7 @@ static int examine(report_t *report) {
     ask_controller(report);
     AUTO_DAEMONS *daemons = list_daemons(report);
     text_append(&report->text, "\n%-20s %8s  %s\n", "DAEMON", "PID", "STATE");
-    bool healthy = report->answered;
+    bool healthy = report->answered && !report->info.store_trouble;
     EACH(daemon, daemons) {
         healthy &= add_row(report, daemon);
     }

@@ -13,14 +13,17 @@
     F(INT, number, "As in a job's steps")
 RECORD_TYPE(step_id, STEP_ID_FIELDS);
 
-#define STEP_RESULT_FIELDS(F)                                                                     \
-    F(RECORD(step_id), step, "Which")                                                             \
-    F(INT, exit_code, "Of its first process")                                                     \
-    F(INT, exit_signal, "That ended its first process")                                           \
-    F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")          \
-    F(BOOL, node_fault, "The failure is the node's, such as a full spool: any job would meet it") \
-    F(ENUM(stop_cause), stopped_by, "Set if it was told to stop before its first process ended")  \
-    F(RECORD(usage), usage, "On this node")                                                       \
+#define STEP_RESULT_FIELDS(F)                                                                               \
+    F(RECORD(step_id), step, "Which")                                                                       \
+    F(INT, exit_code, "Of its first process")                                                               \
+    F(INT, exit_signal, "That ended its first process")                                                     \
+    F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")                    \
+    F(BOOL, node_fault, "The failure is the node's, such as a full spool: any job would meet it")           \
+    F(BOOL, spool_is_full, "With node_fault: that is the likely cause")                                     \
+    F(BOOL, node_is_suspect, "The failure may be the node's: the user or the work folder is missing there") \
+    F(TEXT, survivor, "A process that SIGKILL has not ended in UnkillableStepTimeout")                      \
+    F(ENUM(stop_cause), stopped_by, "Set if it was told to stop before its first process ended")            \
+    F(RECORD(usage), usage, "On this node")                                                                 \
     F(INT, age_ms, "How long ago its last process went, since hosts' clocks need not agree")
 RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
 
@@ -43,9 +46,10 @@ enum { REPORT_INTERVAL_MS = 2000 };
 #define REPORT_FIELDS(F)                                                                            \
     F(TEXT, session, "The current one")                                                             \
     F(RECORDS(step_result), ended, "Those just ended; in a periodic report, all not yet forgotten") \
-    F(BOOL, periodic, "It carries the next two")                                                    \
+    F(BOOL, periodic, "It carries the next three")                                                  \
     F(INT, load_hundredths, "The one-minute load average")                                          \
     F(INT, free_memory_mb, "Of the machine")                                                        \
+    F(BOOL, spool_is_full, "Launches are likely to fail")                                           \
     F(BOOL, leaving, "The agent is about to exit, and should be sent no more work")
 RECORD_TYPE(report, REPORT_FIELDS);
 

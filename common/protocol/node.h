@@ -66,6 +66,7 @@ RECORD_TYPE(agent_info, AGENT_INFO_FIELDS);
     F(BOOL, failing, "It is drained because it is expected to fail")                      \
     F(BOOL, unheard, "It is down because its agent fell silent")                          \
     F(BOOL, short_of_hardware, "It is drained because it has less than slurm.conf says")  \
+    F(BOOL, short_of_spool, "It is drained until its spool has room")                     \
     F(TEXT, reason, "Why it is down or drained")                                          \
     F(INT, reason_uid, "Who said so")                                                     \
     F(TEXT, reason_user, "Their name")                                                    \

@@ -73,17 +73,18 @@ RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
     F(RECORD(memory_rule), max_memory, "MaxMemPerCPU or MaxMemPerNode")
 RECORD_TYPE(settings, SETTINGS_FIELDS);
 
-#define CLUSTER_INFO_FIELDS(F)                           \
-    F(TEXT, name, "ClusterName")                         \
-    F(TEXT, host, "The controller's")                    \
-    F(TEXT, version, "The controller's")                 \
-    F(INT, pid, "The controller's")                      \
-    F(INT, start_time_ms, "The controller's")            \
-    F(INT, time_ms, "Now, on the head's clock")          \
-    F(INT, message_timeout_s, "MessageTimeout")          \
-    F(TEXT, conf_path, "The file that it reads")         \
-    F(INT, running_jobs, "Suspended ones too")           \
-    F(INT, pending_jobs, "Each task of an array counts") \
+#define CLUSTER_INFO_FIELDS(F)                                  \
+    F(TEXT, name, "ClusterName")                                \
+    F(TEXT, host, "The controller's")                           \
+    F(TEXT, version, "The controller's")                        \
+    F(INT, pid, "The controller's")                             \
+    F(INT, start_time_ms, "The controller's")                   \
+    F(INT, time_ms, "Now, on the head's clock")                 \
+    F(INT, message_timeout_s, "MessageTimeout")                 \
+    F(TEXT, conf_path, "The file that it reads")                \
+    F(INT, running_jobs, "Suspended ones too")                  \
+    F(INT, pending_jobs, "Each task of an array counts")        \
+    F(TEXT, store_trouble, "Why nothing can be changed, if so") \
     F(INT, next_job_id, "What the next job will get")
 RECORD_TYPE(cluster_info, CLUSTER_INFO_FIELDS);
 

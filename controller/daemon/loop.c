@@ -92,6 +92,14 @@ static void start_over(loop_t *loop) {
     retract_replies(loop, &later, &retractions);
     send_batch(loop, &retractions);
     loop->resting = true;
+    loop->core->cluster->store_trouble = text_copy(loop->commit_error);
+}
+
+static void note_store_is_well(loop_t *loop) {
+    if (loop->core->cluster->store_trouble) {
+        log_info("changes can be stored again");
+        text_set(&loop->core->cluster->store_trouble, NULL);
+    }
 }
 
 static void on_flush(uv_idle_t *flush);
@@ -110,6 +118,7 @@ static void after_commit(uv_work_t *work, int status) {
         text_set(&loop->commit_error, NULL);
     } else {
         send_batch(loop, &loop->closed);
+        note_store_is_well(loop);
     }
     uv_idle_start(&loop->flush, on_flush);
 }
@@ -151,6 +160,10 @@ static void on_flush(uv_idle_t *flush) {
 static void on_tick(uv_timer_t *tick) {
     loop_t *loop = tick->data;
     loop->resting = false;
+    bool is_idle = !loop->committing && !loop->journal.batch.changes.list;
+    if (loop->core->cluster->store_trouble && is_idle && store_can_write(loop->journal.store)) {
+        note_store_is_well(loop);
+    }
     core_tick(loop->core, clock_wall_ms());
     if (++loop->ticks % (HEARTBEAT_INTERVAL_MS / TICK_MS) == 0) {
         journal_add_heartbeat(&loop->journal);

@@ -16,6 +16,7 @@ bool handle_cluster_info(call_t *call, const nothing_t *request, cluster_info_t 
         .running_jobs = cluster->jobs.tally.in_phase[PHASE_ACTIVE],
         .pending_jobs = cluster->jobs.tally.in_phase[PHASE_WAITING],
         .next_job_id = cluster->jobs.next_id,
+        .store_trouble = text_copy(cluster->store_trouble),
     };
     return true;
 }

@@ -1,6 +1,7 @@
 // node.report
 #include "controller/requests/report.h"
 
+#include "controller/requests/node_faults.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
 
@@ -24,6 +25,7 @@ void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *r
     EACH(result, results) {
         job_entry_t *job = NULL;
         own_step_t *step = find_wanted_step(cluster, node, result->step, &job);
+        node_faults_review(cluster, node, step ? job : NULL, result);
         if (step) {
             job_step_ended(cluster, job, step, result);
         } else {
@@ -50,4 +52,7 @@ void handle_node_report(cluster_t *cluster, const char *name, const report_t *re
         node->free_memory_mb = report->free_memory_mb;
     }
     take_results(cluster, node, report->ended);
+    if (report->periodic && !report->spool_is_full) {
+        node_faults_spool_has_room(cluster, node);
+    }
 }

@@ -64,7 +64,7 @@ static void change_state(cluster_t *cluster, node_entry_t *node, node_change_t c
     if (change != NODE_KEEP_STATE && change != NODE_SET_DOWN) {
         record->drain = change == NODE_DRAIN || change == NODE_FAIL;
         record->failing = change == NODE_FAIL;
-        record->short_of_hardware = false;
+        record->short_of_hardware = record->short_of_spool = false;
     }
 }
 

@@ -55,6 +55,7 @@ void cluster_destroy(cluster_t **cluster) {
         amounts_free(&ending->held_licenses);
         conf_clear(&ending->conf);
         statistics_clear(&ending->statistics);
+        free(ending->store_trouble);
         free(ending);
     }
 }

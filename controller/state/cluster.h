@@ -15,6 +15,7 @@ typedef struct {
     int64_t now_ms; // set by whoever drives the core, before each input
     int64_t start_time_ms;
     statistics_t statistics;
+    char *store_trouble; // why the last commit failed, until the store can be written again
 
     job_table_t jobs;
     node_table_t nodes;

@@ -25,6 +25,7 @@ static void give_reason_if_none(cluster_t *cluster, node_entry_t *node, const ch
 void node_tidy_reason(node_entry_t *node) {
     node_t *record = &node->record;
     record->failing &= record->drain;
+    record->short_of_spool &= record->drain;
     if (!record->down && !record->drain) {
         text_set(&record->reason, NULL);
         text_set(&record->reason_user, NULL);

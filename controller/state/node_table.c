@@ -2,6 +2,12 @@
 
 #include "common/notation/hostlist.h"
 
+void bad_run_clear(bad_run_t *run) {
+    free(run->cause);
+    hmfree(run->moved_jobs);
+    *run = (bad_run_t){0};
+}
+
 node_entry_t *node_table_add(node_table_t *table, node_t *record, int64_t now_ms) {
     node_entry_t *node = NEW(node_entry_t);
     node->record = TAKE(*record);
@@ -20,6 +26,7 @@ static void node_free(node_entry_t *node) {
     free(node->session);
     free(node->incarnation);
     arrfree(node->strays);
+    bad_run_clear(&node->bad_run);
     arrfree(node->partitions);
     arrfree(node->reservations);
     free(node);

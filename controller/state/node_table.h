@@ -4,6 +4,19 @@
 #include "common/protocol/agent.h"
 #include "controller/state/ledger.h"
 
+// The launches that have failed on a node since the last that did not, for causes that may be the node's.
+typedef struct {
+    int64_t count;
+    int64_t since_ms;
+    char *cause; // of the last
+    struct {
+        int64_t key;
+        bool value;
+    } * moved_jobs; // those requeued to run elsewhere
+} bad_run_t;
+
+void bad_run_clear(bad_run_t *run);
+
 typedef struct {
     node_t record;
     ledger_t ledger;
@@ -19,6 +32,7 @@ typedef struct {
     int64_t silent_s;
     bool leaving;
     step_id_t *strays; // steps that were given up and still run there
+    bad_run_t bad_run;
     int64_t load_hundredths;
     int64_t free_memory_mb;
     int64_t last_busy_time_ms;

@@ -15,6 +15,9 @@ void store_close(store_t **store);
 // commit once it is whole.
 bool store_commit(store_t *store, const changes_t *changes, char **error);
 
+// Commits a write that means nothing. It must not run beside store_commit.
+bool store_can_write(store_t *store);
+
 // All that a controller starts from.
 #define RECOVERY_FIELDS(F)                                          \
     F(RECORD(snapshot), snapshot, "For the core")                   \

@@ -48,6 +48,7 @@ class FullDisks(DiskTest):
 
         self.assertIn("disk is full", self.refusal("sbatch", "--wrap", "echo refused >>ran"))
         self.assertIn("disk is full", self.refusal("scancel", waiting))
+        self.assertRegex(self.command("jitney", "status").stdout, "Trouble: .*disk is full")
         self.assertEqual(self.state(running), "RUNNING")
         (self.work / "gate").touch()
         self.wait_for("the job's end to be put off", lambda: list(self.cluster.dir.glob("spool/*/*.result")))
@@ -58,6 +59,7 @@ class FullDisks(DiskTest):
         filler.unlink()
         self.await_state(waiting, "COMPLETED")
         self.assertEqual(self.ran(), [running, waiting])
+        self.output("jitney", "status")
         self.output("sbatch", "--wait", "--wrap=true")
 
     def test_under_the_logs(self):
@@ -112,7 +114,7 @@ class FailedSync(DiskTest):
         self.output("env", shim, f"FAILING_SYNC={self.flag}", "jitney", "up")
         self.accepted = self.submit("echo $SLURM_JOB_ID >>ran", "--hold")
         self.flag.touch()
-        self.assertIn("Input/output error", self.refusal("sbatch", "--wrap", "echo refused >>ran"))
+        self.assertIn("disk I/O error", self.refusal("sbatch", "--wrap", "echo refused >>ran"))
 
     def assert_only_the_accepted_job_runs(self):
         self.assertEqual(self.output("squeue", "-h", "-t", "all", "-o", "%i"), self.accepted)
