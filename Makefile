@@ -56,11 +56,12 @@ $(eval $(call program,jitney-mailer,cli/mailer))
 $(eval $(call program,jitney-hosts,cli/hosts))
 $(eval $(call program,jitney-broker,broker))
 $(eval $(call program,jitney-controller,controller))
+$(eval $(call program,jitney-backup,controller/backup))
 $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 $(eval $(call program,jitney-examiner,nodeagent/examiner))
 
-SLURM_COMMANDS := sacct sbatch scancel scontrol sdiag sinfo squeue
+SLURM_COMMANDS := sacct sbatch scancel scontrol sdiag seff sinfo squeue
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
 $(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@
@@ -76,5 +77,6 @@ clean:
 include deploy/deploy.mk
 include tests/tests.mk
 include tests/hosts/hosts.mk
+include tests/history/history.mk
 include tests/manual/manual.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

@@ -8,6 +8,8 @@
     C("up", up_main, "start a cluster on this machine") \
     C("down", down_main, "stop it, keeping the queue") \
     C("status", status_main, "show its daemons and where their logs are") \
+    C("backup", backup_main, "copy its database to a file, while it runs") \
+    C("restore", backup_main, "bring such a copy back") \
     \
     /* its configuration */ \
     C("config", config_main, "check a slurm.conf, and say what of it is honoured") \
@@ -27,6 +29,8 @@
     C("sinfo", sinfo_main, "list partitions and nodes") \
     C("sacct", sacct_main, "list jobs past and present, with what they used") \
     C("sdiag", sdiag_main, "show what the controller has spent its time on") \
+    C("seff", seff_main, "show how well a job used its CPUs and memory") \
+    C("report", report_main, "add up hours, waits and efficiency by user, account or partition") \
     \
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \

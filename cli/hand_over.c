@@ -25,6 +25,10 @@ int hosts_main(int argc, char **argv) {
     return hand_over("jitney-hosts", argv);
 }
 
+int backup_main(int argc, char **argv) {
+    return hand_over("jitney-backup", argv);
+}
+
 int watch_main(int argc, char **argv) {
     return hand_over("jitney-watch", argv + 1);
 }

@@ -54,6 +54,7 @@ test-containers:
 bench: all
 	$(RUN_PYTHON) tests/bench.py $(ONLY)
 	$(if $(ONLY),,$(RUN_PYTHON) tests/bench_events.py)
+	$(if $(ONLY),,@$(MAKE) bench-history)
 
 CHECKED_FOLDERS := $(FOLDERS) tests deploy .ci
 C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')

@@ -68,6 +68,10 @@ cell_t history_read_partition(const void *row, const column_t *column) {
     return is_step(row) ? BLANK : cell_of_text(history_partition(job_of(row)));
 }
 
+cell_t history_read_reservation(const void *row, const column_t *column) {
+    return is_step(row) ? BLANK : cell_of_text(history_reservation(job_of(row)));
+}
+
 cell_t history_read_cluster(const void *row, const column_t *column) {
     return cell_of_text(((const entry_t *)row)->outlook->cluster);
 }
@@ -197,8 +201,7 @@ static char *format_cpu_time(int64_t ms) {
 }
 
 cell_t history_read_total_cpu(const void *row, const column_t *column) {
-    usage_t usage = entry_usage(row);
-    return cell_formatted(usage.user_cpu_ms + usage.system_cpu_ms, format_cpu_time);
+    return cell_formatted(entry_cpu_ms(row), format_cpu_time);
 }
 
 cell_t history_read_user_cpu(const void *row, const column_t *column) {

@@ -9,7 +9,7 @@ column_reader_t history_read_text, history_read_number, history_read_shared_numb
 column_reader_t history_read_constant;
 
 column_reader_t history_read_id, history_read_raw_id, history_read_name, history_read_account, history_read_qos,
-    history_read_partition, history_read_cluster, history_read_command_line;
+    history_read_partition, history_read_reservation, history_read_cluster, history_read_command_line;
 column_reader_t history_read_state, history_read_exit_code, history_read_derived_exit_code, history_read_flags;
 
 // The count of the resource that the column's `otherwise` names.

@@ -100,6 +100,44 @@ usage_t entry_usage(const entry_t *entry) {
     return usage;
 }
 
+int64_t entry_cpu_ms(const entry_t *entry) {
+    usage_t usage = entry_usage(entry);
+    return usage.user_cpu_ms + usage.system_cpu_ms;
+}
+
+typedef struct {
+    int64_t time_ms;
+    int64_t kilobytes; // negative at a step's end
+} memory_change_t;
+
+static int compare_changes(const void *a, const void *b) {
+    const memory_change_t *first = a;
+    const memory_change_t *second = b;
+    return first->time_ms != second->time_ms ? COMPARE(first->time_ms, second->time_ms)
+                                             : COMPARE(first->kilobytes, second->kilobytes);
+}
+
+int64_t entry_peak_memory_kb(const entry_t *entry) {
+    AUTO_ARRAY memory_change_t *changes = NULL;
+    EACH(step, entry->row->steps) {
+        int64_t kilobytes = 0;
+        EACH(part, step->parts) {
+            kilobytes += part->usage.peak_memory_kb;
+        }
+        int64_t end_ms = step->end_time_ms ? MAX(step->end_time_ms, step->start_time_ms + 1) : INT64_MAX;
+        arrput(changes, ((memory_change_t){step->start_time_ms, kilobytes}));
+        arrput(changes, ((memory_change_t){end_ms, -kilobytes}));
+    }
+    array_sort(changes, compare_changes);
+    int64_t held_kb = 0;
+    int64_t peak_kb = 0;
+    EACH(change, changes) {
+        held_kb += change->kilobytes;
+        peak_kb = MAX(peak_kb, held_kb);
+    }
+    return peak_kb;
+}
+
 // Within a period that ended before it did, it was still running.
 const char *entry_state(const entry_t *entry) {
     int64_t until_ms = entry->outlook->until_ms;

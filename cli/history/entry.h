@@ -28,6 +28,9 @@ typedef struct {
 #define ENTRY_WAIT_NEEDS ENTRY_TIME_NEEDS " job.eligible_time_ms job.hold job.dependencies job.request.begin_time_ms"
 #define ENTRY_TRES_NEEDS "allocated requested steps.parts.share"
 #define ENTRY_USAGE_NEEDS "steps.usage"
+#define ENTRY_EFFICIENCY_NEEDS                                                                 \
+    "steps.usage.user_cpu_ms steps.usage.system_cpu_ms steps.start_time_ms steps.end_time_ms " \
+    "steps.parts.usage.peak_memory_kb"
 #define ENTRY_ENDING_NEEDS                                                                                          \
     "state job.state job.cancel_requested job.cancel_uid job.stopped_by job.exit_code job.exit_signal steps.state " \
     "steps.exit_code steps.exit_signal"
@@ -54,6 +57,9 @@ int64_t entry_count(const entry_t *entry, const char *tres_name);
 
 // A job's is that of the steps in its row.
 usage_t entry_usage(const entry_t *entry);
+int64_t entry_cpu_ms(const entry_t *entry);
+// Of a job, over all of its nodes: the most that steps which ran together can have had.
+int64_t entry_peak_memory_kb(const entry_t *entry);
 
 const char *entry_state(const entry_t *entry);
 

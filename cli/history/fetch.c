@@ -40,3 +40,15 @@ bool history_fetch(client_t *client, const char *program, const history_query_t 
     history_row_clear(&(history_row_t){.steps = fetch.earlier_steps});
     return good;
 }
+
+static void keep(void *context, const entry_t *job) {
+    history_listing_t *listing = context;
+    text_set(&listing->cluster, job->outlook->cluster);
+    listing->time_ms = job->outlook->now_ms;
+    arrput(listing->rows, history_row_copy(job->row));
+}
+
+bool history_fetch_whole(client_t *client, const char *program, const history_query_t *query,
+                         history_listing_t *listing) {
+    return history_fetch(client, program, query, (outlook_t){0}, keep, listing);
+}

@@ -85,6 +85,7 @@ static const option_t rows[] = {
     {0, "delimiter", "TEXT", "in place of | with -p and -P", option_set_text, AT(choice.style.delimiter)},
     {0, "units", "UNIT", "show sizes in K, M, G, T or P", .apply = set_unit},
     {0, "noconvert", NULL, "show sizes as they are counted: 2048M, not 2G", FLAG(outlook.keeps_units)},
+    {0, "json", NULL, "print JSON in place of the table", FLAG(as_json)},
     {'B', "batch-script", NULL, "print the scripts of the jobs of -j", FLAG(prints_scripts)},
     {0, "env-vars", NULL, "print the environments of the jobs of -j", FLAG(prints_environments)},
     {'v', "verbose", NULL, "say which period is searched", FLAG(verbose)},

@@ -7,6 +7,7 @@
 #include "cli/history/columns.h"
 #include "cli/history/fetch.h"
 #include "cli/history/spool.h"
+#include "cli/sacct/json.h"
 #include "cli/sacct/options.h"
 #include "cli/show/job.h"
 #include "cli/show/time.h"
@@ -15,6 +16,7 @@
 #include "common/protocol/job_facts.h"
 
 #define PROGRAM "sacct"
+#define PUBLIC_FIELDS "job state reason priority node_list requested allocated steps"
 #define RULE "--------------------------------------------------------------------------------"
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     layout_t layout;
     bool names_steps; // so that not every line of a listed job is wanted
     spool_t spool;
+    document_t document;
     bool lacks_contents;
 } sacct_t;
 
@@ -87,6 +90,12 @@ static void print_contents(void *context, const entry_t *job) {
     spool_spill(&sacct->spool);
 }
 
+static void print_json(void *context, const entry_t *job) {
+    sacct_t *sacct = context;
+    history_document_add(&sacct->document, job);
+    spool_spill(&sacct->spool);
+}
+
 static void drop_steps(char ***fields) {
     for (ptrdiff_t index = arrlen(*fields) - 1; index >= 0; index--) {
         if (text_starts_with((*fields)[index], "steps")) {
@@ -112,6 +121,12 @@ static bool list(sacct_t *sacct, client_t *client) {
     if (options->prints_scripts || options->prints_environments) {
         const char *fields = options->prints_scripts ? "job.id job.array script" : "job.id job.array environment";
         return fetch(sacct, client, text_split(fields, " "), print_contents);
+    }
+    if (options->as_json) {
+        sacct->document = history_document_begin(sacct->spool.stream);
+        bool good = fetch(sacct, client, text_split(PUBLIC_FIELDS, " "), print_json);
+        document_end(&sacct->document);
+        return good;
     }
     ruled_print_heading(&sacct->layout, &options->choice.style, sacct->spool.stream);
     char **fields = history_layout_needs(&sacct->layout);

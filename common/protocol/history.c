@@ -20,8 +20,13 @@ const char *history_partition(const job_t *job) {
     return text_or(job->partition, job->request.partition);
 }
 
+const char *history_reservation(const job_t *job) {
+    return job->shares ? job->reservation : job->request.reservation;
+}
+
 const char *history_flag(const job_t *job) {
-    return job->shares ? "SchedMain" : NULL;
+    const char *pass = job->backfilled ? "SchedBackfill" : "SchedMain";
+    return job->shares ? pass : NULL;
 }
 
 int64_t history_eligible_time_ms(const job_t *job) {

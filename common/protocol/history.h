@@ -74,6 +74,7 @@ const char *history_account(const job_t *job);
 const char *history_qos(const job_t *job);
 // The one in which it ran, or those that it asked for.
 const char *history_partition(const job_t *job);
+const char *history_reservation(const job_t *job);
 // Slurm's word for the pass that started it; NULL if none did.
 const char *history_flag(const job_t *job);
 

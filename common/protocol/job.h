@@ -238,6 +238,7 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(BOOL, cancel_requested, "A user cancelled it")                                          \
     F(INT, cancel_uid, "Which")                                                               \
     F(INT, start_priority, "Its priority when this attempt started")                          \
+    F(BOOL, backfilled, "Backfill started this attempt")                                      \
     F(BOOL, warned, "The signal of --signal has been sent")                                   \
     F(INT, exit_code, "The script's")                                                         \
     F(INT, exit_signal, "That ended the script")                                              \

@@ -79,6 +79,7 @@ static start_t start(opening_t *opening, job_entry_t **job) {
     allocation.reservation = bid->reservation ? bid->reservation->record.name : NULL;
     allocation.time_limit_minutes = opening->limit_minutes;
     allocation.priority = job_priority(cluster, bid->job);
+    allocation.backfilled = opening->backfills;
     *job = array_split_first(cluster, *job);
     job_start(cluster, *job, &allocation);
     return START_DONE;

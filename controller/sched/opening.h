@@ -9,7 +9,8 @@ typedef struct {
     int64_t limit_minutes; // as asked, or the longest down to --time-min for which there is room
     portion_t *portions;   // NULL if the victims must make room first
     victims_t victims;
-    bar_t bar; // once it is found to be barred
+    bar_t bar;      // once it is found to be barred
+    bool backfills; // for the job's record
 } opening_t;
 
 // It tries the free resources for the whole time limit, then for less, and only then preemption. Nodes that were

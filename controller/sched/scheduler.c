@@ -69,7 +69,9 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
     cluster->statistics.cycles.tried++;
     plan_lift(plan, job_id);
     AUTO(opening_clear) opening_t opening = {0};
-    start_t result = opening_find(timeline, &bid, round, &opening) ? opening_take(&opening, &job) : START_FAILED;
+    bool found = opening_find(timeline, &bid, round, &opening);
+    opening.backfills = timeline == &plan->timeline;
+    start_t result = found ? opening_take(&opening, &job) : START_FAILED;
     scheduler->exposure_ms = sooner(scheduler->exposure_ms, opening.victims.next_exposure_ms);
     if (result == START_DONE) {
         plan_drop(plan, job_id);

@@ -114,6 +114,7 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
     text_set(&record->reservation, allocation->reservation);
     record->request.time_limit_minutes = allocation->time_limit_minutes;
     record->start_priority = allocation->priority;
+    record->backfilled = allocation->backfilled;
     job_claim_shares(cluster, job);
 
     int64_t *limit = &record->request.time_limit_minutes;

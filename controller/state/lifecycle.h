@@ -21,6 +21,7 @@ typedef struct {
     int64_t priority;
     share_t *shares;
     int64_t memory_per_cpu_mb;
+    bool backfilled;
 } allocation_t;
 
 // Takes the allocation's shares. The job must be waiting, and a single task.

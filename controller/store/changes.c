@@ -29,7 +29,7 @@ void changes_clear(changes_t *changes) {
 
 // Most changes leave the indexed columns as they are, and to set one rewrites its indexes whatever its value.
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed) {
-    int64_t task = strpbrk(text_or(job->array.tasks, ""), ",-") ? TASK_RANGE : job_first_task(job);
+    int64_t task = job_first_task(job) + (strpbrk(text_or(job->array.tasks, ""), ",-") ? TASK_RANGE : 0);
     add(changes,
         "INSERT INTO jobs (id, array_id, task, uid, record) VALUES (?1, ?2, ?3, ?4, ?5)"
         " ON CONFLICT (id) DO UPDATE SET record = ?5",

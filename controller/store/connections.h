@@ -4,6 +4,8 @@
 #include "controller/store/database.h"
 #include "controller/store/store.h"
 
+#define DATABASE_FILE "jitney.db" // in STATE_FOLDER
+
 struct store {
     database_t writer;         // the committing thread's
     database_t reader;         // the loop's

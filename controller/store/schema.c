@@ -6,6 +6,8 @@
 
 enum { APPLICATION_ID = 0x4a544e59 }; // "JTNY"
 
+#define NOT_OURS "%s is not a Jitney database"
+
 #define DROP_UNUSED_CONTENTS                                               \
     "BEGIN DELETE FROM contents WHERE id IN (old.script, old.context)"     \
     "  AND NOT EXISTS (SELECT 1 FROM families WHERE script = contents.id)" \
@@ -15,7 +17,7 @@ enum { APPLICATION_ID = 0x4a544e59 }; // "JTNY"
 // Each `record` is a msgpack map, as in common/protocol; a new field in one needs no migration.
 static const char *const migrations[] = {
     "CREATE TABLE stream (id TEXT NOT NULL);"
-    "INSERT INTO stream VALUES (lower(hex(randomblob(16))));"
+    "INSERT INTO stream VALUES (" NEW_STREAM_SQL ");"
 
     // The queue and the history together, with the attempts that a requeue has cleared from a job's record. The
     // columns repeat what the indexes need of it; `end_ms` lies past every time until it has ended.
@@ -80,7 +82,8 @@ static bool migrate(database_t *database, int64_t version, char **error) {
     return database_run_script(database, script, error);
 }
 
-bool schema_prepare(database_t *database, char **error) {
+// The version is 0 for an empty file.
+static bool read_version(database_t *database, int64_t *found, char **error) {
     int64_t application = 0;
     int64_t version = 0;
     int64_t table_count = 0;
@@ -90,7 +93,7 @@ bool schema_prepare(database_t *database, char **error) {
         return false;
     }
     if (table_count && (application != APPLICATION_ID || version < 1)) {
-        return fail(error, "%s is not a Jitney database", database->path);
+        return fail(error, NOT_OURS, database->path);
     }
     if (version > (int64_t)COUNT_OF(migrations)) {
         return fail(error,
@@ -98,6 +101,18 @@ bool schema_prepare(database_t *database, char **error) {
                     "Jitney that wrote it",
                     database->path, version, COUNT_OF(migrations));
     }
-    return database_run_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;", error) &&
+    *found = table_count ? version : 0;
+    return true;
+}
+
+bool schema_recognize(database_t *database, char **error) {
+    int64_t version = 0;
+    return read_version(database, &version, error) && (version || fail(error, NOT_OURS, database->path));
+}
+
+bool schema_prepare(database_t *database, char **error) {
+    int64_t version = 0;
+    return read_version(database, &version, error) &&
+           database_run_script(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;", error) &&
            (version == COUNT_OF(migrations) || migrate(database, version, error));
 }

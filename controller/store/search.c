@@ -99,7 +99,7 @@ static bool add_job(search_t *search, const wanted_job_t *job, char **error) {
             return false;
         }
     }
-    return add_tasks(search, job->id, job->tasks.runs ? TASK_RANGE : 0, TASK_RANGE, error) &&
+    return add_tasks(search, job->id, job->tasks.runs ? TASK_RANGE : 0, INT32_MAX, error) &&
            add_leads(search, LEADS_WHERE "id = ?1", (parameters_t){.numbers = {job->id}}, error);
 }
 

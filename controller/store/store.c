@@ -9,7 +9,7 @@
 
 store_t *store_open(const char *dir, char **error) {
     AUTO_FREE char *folder = text_format("%s/" STATE_FOLDER, dir);
-    AUTO_FREE char *path = text_format("%s/jitney.db", folder);
+    AUTO_FREE char *path = text_format("%s/" DATABASE_FILE, folder);
     AUTO(store_close) store_t *store = NEW(store_t);
     umask(0077); // it holds every user's environment
     bool opened = file_make_folders(folder, 0700, error) &&
