@@ -131,10 +131,16 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
         {"SLURM_DISTRIBUTION", text_copy(in_planes ? "plane" : options->distribution)},
         {"SLURM_DIST_PLANESIZE", text_copy(in_planes ? options->distribution + strlen(PLANE_PREFIX) : NULL)},
         {"SLURM_OVERCOMMIT", count_or_null(options->request.overcommit)},
-        {"SLURM_HINT", text_copy(options->layout.hint)},
-        {"SLURM_THREADS_PER_CORE", count_or_null(options->layout.threads)},
-        {"SLURM_NTASKS_PER_CORE", count_or_null(options->layout.tasks_per_core)},
-        {"SLURM_NTASKS_PER_SOCKET", count_or_null(options->layout.tasks_per_socket)},
+        {"SLURM_HINT", text_copy(options->hint)},
+        {"SLURM_THREADS_PER_CORE", count_or_null(options->request.threads_per_core)},
+        {"SLURM_NTASKS_PER_CORE", count_or_null(options->request.tasks_per_core)},
+        {"SLURM_NTASKS_PER_SOCKET", count_or_null(options->request.tasks_per_socket)},
+        {"SLURM_NTASKS_PER_GPU", count_or_null(options->request.tasks_per_gpu)},
+        {"SLURM_CPUS_PER_GPU", count_or_null(options->request.cpus_per_gpu)},
+        {"SLURM_GPUS", text_copy(options->typed.gpus)},
+        {"SLURM_GPUS_PER_NODE", text_copy(options->typed.gpus_per_node)},
+        {"SLURM_GPUS_PER_SOCKET", text_copy(options->typed.gpus_per_socket)},
+        {"SLURM_GPUS_PER_TASK", text_copy(options->typed.gpus_per_task)},
     };
     bool inside_job = getenv("SLURM_JOB_ID") != NULL;
     for (size_t row = 0; row < COUNT_OF(variables); row++) {

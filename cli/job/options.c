@@ -2,6 +2,7 @@
 
 #include "cli/job/cpu_layout.h"
 #include "cli/job/distribution.h"
+#include "cli/job/gres.h"
 #include "cli/job/mail.h"
 #include "cli/job/values.h"
 
@@ -9,10 +10,8 @@
 #define NO_EFFECT .status = OPTION_WITHOUT_EFFECT
 #define REFUSED .status = OPTION_REFUSED
 
-#define NO_GRES "GPUs and other generic resources are not handed out"
 #define NO_BURST_BUFFERS "there are no burst buffers"
 #define NO_SPECIAL_CORES "cores are not set aside for the system"
-#define IF_NODES_AGREE "; refused unless the nodes are like that"
 
 // clang-format off
 static const option_t options[] = {
@@ -61,22 +60,38 @@ static const option_t options[] = {
      "_CONSTRAINT"},
     {'m', "distribution", "METHOD", "pass this order of tasks on, in SLURM_DISTRIBUTION", set_distribution,
      .variable = "_DISTRIBUTION"},
-    {0, "contiguous", NULL, "want neighbouring nodes; refused if it may get several", option_set_flag, AT(contiguous)},
-    {0, "spread-job", NULL, "want many nodes; refused if it may get several", option_set_flag, AT(spread),
-     "_SPREAD_JOB"},
-    {0, "use-min-nodes", NULL, "take the smaller count of --nodes; refused with a range and --ntasks", option_set_flag,
-     AT(fewest_nodes), "_USE_MIN_NODES"},
-    {0, "sockets-per-node", "COUNT", "want this many sockets" IF_NODES_AGREE, set_layout_count, AT(layout.sockets)},
-    {0, "cores-per-socket", "COUNT", "want this many cores" IF_NODES_AGREE, set_layout_count, AT(layout.cores)},
-    {0, "threads-per-core", "COUNT", "want this many threads" IF_NODES_AGREE, set_layout_count, AT(layout.threads),
-     "_THREADS_PER_CORE"},
+    {0, "prefer", "FEATURES", "use nodes with these features too, if such are free", option_set_text,
+     AT(request.preferred_features)},
+    {0, "contiguous", NULL, "use neighbouring nodes", option_set_flag, AT(request.contiguous)},
+    {0, "spread-job", NULL, "use as many nodes as it can, evenly", option_set_flag, AT(request.spread), "_SPREAD_JOB"},
+    {0, "use-min-nodes", NULL, "take as few of a range of nodes as will do", option_set_flag, AT(request.fewest_nodes),
+     "_USE_MIN_NODES"},
+    {0, "sockets-per-node", "COUNT", "use nodes with this many sockets", set_layout_count, AT(request.min_sockets)},
+    {0, "cores-per-socket", "COUNT", "use nodes with this many cores in a socket", set_layout_count,
+     AT(request.min_cores_per_socket)},
+    {0, "threads-per-core", "COUNT", "use this many of each core's threads", set_layout_count,
+     AT(request.threads_per_core), "_THREADS_PER_CORE"},
     {'B', "extra-node-info", "S[:C[:T]]", "the three above at once", .apply = set_layout_counts},
-    {0, "ntasks-per-socket", "COUNT", "want no more tasks on a socket; refused if more could land there",
-     option_set_count, AT(layout.tasks_per_socket)},
-    {0, "ntasks-per-core", "COUNT", "want no more tasks on a core; refused if more could land there",
-     option_set_count, AT(layout.tasks_per_core)},
-    {0, "hint", "KIND", "[no]multithread, compute_bound or memory_bound" IF_NODES_AGREE, set_layout_hint,
-     .variable = "SLURM_HINT _HINT"},
+    {0, "ntasks-per-socket", "COUNT", "put no more tasks on a socket", option_set_count, AT(request.tasks_per_socket)},
+    {0, "ntasks-per-core", "COUNT", "put no more tasks on a core", option_set_count, AT(request.tasks_per_core)},
+    {0, "hint", "KIND", "multithread; or, for one thread a core, nomultithread, compute_bound or memory_bound",
+     set_layout_hint, .variable = "SLURM_HINT _HINT"},
+
+    // GPUs and other counted things
+    {0, "gres", "LIST", "take these on each node: gpu:2, gpu:a100:1,nvme:100G, ...", set_gres, AT(typed.gres), "_GRES"},
+    {'G', "gpus", "[TYPE:]COUNT", "take this many GPUs in all", set_gres, AT(typed.gpus), "_GPUS"},
+    {0, "gpus-per-node", "[TYPE:]COUNT", "take this many GPUs on each node", set_gres, AT(typed.gpus_per_node),
+     "_GPUS_PER_NODE"},
+    {0, "gpus-per-socket", "[TYPE:]COUNT", "take this many GPUs for each of --sockets-per-node", set_gres,
+     AT(typed.gpus_per_socket), "_GPUS_PER_SOCKET"},
+    {0, "gpus-per-task", "[TYPE:]COUNT", "give each task this many GPUs", set_gres, AT(typed.gpus_per_task),
+     "_GPUS_PER_TASK"},
+    {0, "ntasks-per-gpu", "COUNT", "make room for this many tasks for each GPU", option_set_count,
+     AT(request.tasks_per_gpu)},
+    {0, "cpus-per-gpu", "COUNT", "take this many CPUs for each GPU", option_set_count, AT(request.cpus_per_gpu),
+     "_CPUS_PER_GPU"},
+    {0, "mem-per-gpu", "SIZE", "take this memory for each GPU", set_memory, AT(memory_per_gpu), "_MEM_PER_GPU"},
+    {'L', "licenses", "LIST", "hold these licenses: matlab:2,ansys", option_set_text, AT(request.licenses)},
 
     // When it runs
     {'b', "begin", "TIME", "start no sooner than 16:00, now+1hour, 2030-01-31T08:00, ...", set_timestamp,
@@ -123,22 +138,14 @@ static const option_t options[] = {
      .variable = "_REQ_SWITCH _WAIT4SWITCH", NO_EFFECT},
     {0, "delay-boot", "MINUTES", "nodes are never rebooted", .variable = "_DELAY_BOOT", NO_EFFECT},
     {0, "wait-all-nodes", "0|1", "jobs get only nodes that are up", .variable = "_WAIT_ALL_NODES", NO_EFFECT},
-    {0, "gpu-bind", "KIND", "jobs have no GPUs", .variable = "_GPU_BIND", NO_EFFECT},
-    {0, "gpu-freq", "SPEED", "jobs have no GPUs", .variable = "_GPU_FREQ", NO_EFFECT},
-    {0, "gres-flags", "FLAGS", "jobs have no generic resources", .variable = "_GRES_FLAGS", NO_EFFECT},
+    {0, "gpu-bind", "KIND", "a task sees its step's GPUs, or with --gpus-per-task its own",
+     .variable = "_GPU_BIND", NO_EFFECT},
+    {0, "gpu-freq", "SPEED", "clock speeds are left alone", .variable = "_GPU_FREQ", NO_EFFECT},
+    {0, "gres-flags", "FLAGS", "cores near a job's GPUs are preferred, never insisted on",
+     .variable = "_GRES_FLAGS", NO_EFFECT},
 
-    {0, "gres", "LIST", NO_GRES, accept_none, .variable = "_GRES", REFUSED},
-    {'G', "gpus", "COUNT", NO_GRES, accept_none, .variable = "_GPUS", REFUSED},
-    {0, "gpus-per-node", "COUNT", NO_GRES, accept_none, .variable = "_GPUS_PER_NODE", REFUSED},
-    {0, "gpus-per-socket", "COUNT", NO_GRES, accept_none, REFUSED},
-    {0, "gpus-per-task", "COUNT", NO_GRES, accept_none, .variable = "_GPUS_PER_TASK", REFUSED},
-    {0, "cpus-per-gpu", "COUNT", NO_GRES, .variable = "_CPUS_PER_GPU", REFUSED},
-    {0, "mem-per-gpu", "SIZE", NO_GRES, .variable = "_MEM_PER_GPU", REFUSED},
-    {0, "ntasks-per-gpu", "COUNT", NO_GRES, REFUSED},
-    {'L', "licenses", "LIST", "licenses are not counted", accept_none, REFUSED},
     {'S', "core-spec", "COUNT", NO_SPECIAL_CORES, accept_none, .variable = "_CORE_SPEC", REFUSED},
     {0, "thread-spec", "COUNT", NO_SPECIAL_CORES, accept_none, .variable = "_THREAD_SPEC", REFUSED},
-    {0, "prefer", "FEATURES", "features can be required, with --constraint, but not preferred", accept_empty, REFUSED},
     {0, "reboot", NULL, "nodes are never rebooted", REFUSED},
     {0, "bb", "SPEC", NO_BURST_BUFFERS, accept_empty, REFUSED},
     {0, "bbf", "FILE", NO_BURST_BUFFERS, REFUSED},

@@ -11,25 +11,23 @@ ENUMERATION(option_source, OPTION_SOURCES);
 #define MEMORY_OPTION_FIELDS(F) F(INT, mb, "0 for all") F(ENUM(option_source), source, "Where it was named")
 RECORD_TYPE(memory_option, MEMORY_OPTION_FIELDS);
 
-// How the job wants its CPUs laid out within a node. Zero or empty means that it does not mind.
-#define CPU_LAYOUT_FIELDS(F)                                              \
-    F(INT, sockets, "--sockets-per-node, at least")                       \
-    F(INT, cores, "--cores-per-socket, at least")                         \
-    F(INT, threads, "--threads-per-core")                                 \
-    F(INT, tasks_per_socket, "--ntasks-per-socket, at most")              \
-    F(INT, tasks_per_core, "--ntasks-per-core, at most")                  \
-    F(BOOL, implies_tasks, "-B was given, which counts tasks without -N") \
-    F(TEXT, hint, "--hint")
-RECORD_TYPE(cpu_layout, CPU_LAYOUT_FIELDS);
+// As typed, which is how a job's variables pass them on to srun.
+#define GRES_OPTIONS_FIELDS(F)                    \
+    F(TEXT, gres, "--gres")                       \
+    F(TEXT, gpus, "--gpus")                       \
+    F(TEXT, gpus_per_node, "--gpus-per-node")     \
+    F(TEXT, gpus_per_socket, "--gpus-per-socket") \
+    F(TEXT, gpus_per_task, "--gpus-per-task")
+RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
 
 #define JOB_OPTIONS_FIELDS(F)                                                               \
     F(RECORD(job_request), request, "As far as options say it one by one")                  \
     F(RECORD(memory_option), memory, "--mem")                                               \
     F(RECORD(memory_option), memory_per_cpu, "--mem-per-cpu")                               \
-    F(RECORD(cpu_layout), layout, "Sockets, cores and threads")                             \
-    F(BOOL, contiguous, "--contiguous")                                                     \
-    F(BOOL, spread, "--spread-job")                                                         \
-    F(BOOL, fewest_nodes, "--use-min-nodes")                                                \
+    F(RECORD(memory_option), memory_per_gpu, "--mem-per-gpu")                               \
+    F(RECORD(gres_options), typed, "Generic resources")                                     \
+    F(TEXT, hint, "--hint")                                                                 \
+    F(BOOL, counts_imply_tasks, "-B was given, which counts tasks without -N")              \
     F(TEXT, node_file, "--nodefile")                                                        \
     F(TEXT, distribution, "--distribution, in lower case")                                  \
     F(TEXT, clusters, "--clusters")                                                         \

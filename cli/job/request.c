@@ -5,24 +5,31 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/job/cpu_layout.h"
 #include "cli/job/node_file.h"
 #include "common/host/program.h"
 #include "common/notation/hostlist.h"
 
 bool request_choose_memory(job_options_t *options, char **error) {
-    option_source_t source = MAX(options->memory.source, options->memory_per_cpu.source);
-    if (source == SOURCE_NONE) {
-        return true;
-    }
-    if (options->memory.source == options->memory_per_cpu.source) {
-        return fail(error, "%s are mutually exclusive.",
-                    source == SOURCE_TYPED ? "--mem, --mem-per-cpu, and --mem-per-gpu"
-                                           : "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE");
-    }
+    const memory_option_t *kinds[] = {&options->memory, &options->memory_per_cpu, &options->memory_per_gpu};
     job_request_t *request = &options->request;
-    request->memory_mb = options->memory.source == source ? options->memory.mb : 0;
-    request->memory_per_cpu_mb = options->memory_per_cpu.source == source ? options->memory_per_cpu.mb : 0;
-    request->all_memory = !request->memory_mb && !request->memory_per_cpu_mb;
+    int64_t *amounts[] = {&request->memory_mb, &request->memory_per_cpu_mb, &request->memory_per_gpu_mb};
+    option_source_t source = MAX(MAX(kinds[0]->source, kinds[1]->source), kinds[2]->source);
+    bool chosen = false;
+    for (size_t row = 0; row < COUNT_OF(kinds) && source != SOURCE_NONE; row++) {
+        *amounts[row] = 0;
+        if (kinds[row]->source != source) {
+            continue;
+        }
+        if (chosen) {
+            return fail(error, "%s are mutually exclusive.",
+                        source == SOURCE_TYPED ? "--mem, --mem-per-cpu, and --mem-per-gpu"
+                                               : "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE");
+        }
+        chosen = true;
+        *amounts[row] = kinds[row]->mb;
+        request->all_memory = !kinds[row]->mb;
+    }
     return true;
 }
 
@@ -90,37 +97,6 @@ static bool square_node_counts(job_options_t *options, char **error) {
     return true;
 }
 
-// Placement knows none of these wishes, so they pass only where it is left no choice.
-static bool settle_node_wishes(job_options_t *options, char **error) {
-    job_request_t *request = &options->request;
-    if (options->fewest_nodes && request->min_nodes < request->max_nodes && request->tasks) {
-        return fail(error, "--use-min-nodes is not supported by Jitney with --ntasks: give --nodes one count");
-    }
-    if (options->fewest_nodes) {
-        request->max_nodes = request->min_nodes;
-    }
-    AUTO_TEXTS char **required = distinct_nodes(request->required_nodes);
-    int64_t most_nodes = request->max_nodes ? request->max_nodes : MAX(request->tasks, arrlen(required));
-    if ((options->contiguous || options->spread) && most_nodes > 1) {
-        return fail(error, "--%s is not supported by Jitney for a job that may get several nodes",
-                    options->contiguous ? "contiguous" : "spread-job");
-    }
-    return true;
-}
-
-// Without a count of tasks, a fixed number of nodes gets a task for each socket, core or thread that is asked for.
-static void imply_tasks(job_request_t *request, const cpu_layout_t *layout) {
-    bool counted = layout->sockets || layout->cores || layout->threads;
-    if (counted && (request->min_nodes || layout->implies_tasks) && request->min_nodes == request->max_nodes &&
-        !request->tasks && !request->tasks_per_node) {
-        const int64_t factors[] = {request->min_nodes, layout->sockets, layout->cores, layout->threads};
-        request->tasks = 1;
-        for (size_t row = 0; row < COUNT_OF(factors); row++) {
-            request->tasks = MIN(request->tasks * MAX(factors[row], 1), INT32_MAX);
-        }
-    }
-}
-
 char *request_absolute_path(const char *path, char **error) {
     if (text_starts_with(path, "/")) {
         return text_copy(path);
@@ -144,10 +120,7 @@ bool request_complete(job_options_t *options, char **error) {
     }
     AUTO_TEXTS char **excluded = distinct_nodes(request->excluded_nodes);
     refold(&request->excluded_nodes, excluded);
-    imply_tasks(request, &options->layout);
-    if (!settle_node_wishes(options, error)) {
-        return false;
-    }
+    cpu_layout_complete(options);
     if (text_starts_with(options->distribution, "arbitrary") && text_is_empty(request->required_nodes)) {
         return fail(error, "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
     }

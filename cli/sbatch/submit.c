@@ -4,7 +4,6 @@
 
 #include "cli/clusters.h"
 #include "cli/follow/endings.h"
-#include "cli/job/cpu_layout.h"
 #include "cli/job/identity.h"
 #include "common/command/complain.h"
 #include "common/host/clock.h"
@@ -12,6 +11,10 @@
 #include "common/notation/timestamp.h"
 
 static bool report_refusal(const sbatch_options_t *options, problem_t *problem) {
+    if (problem->code == PROBLEM_INVALID_GRES) { // Slurm's sbatch finds that out by itself
+        complain_of_problem("sbatch", "sbatch: error: ", problem);
+        return false;
+    }
     if (!options->job.test_only) {
         complain_of_problem("sbatch", "sbatch: error: Batch job submission failed: ", problem);
         return false;
@@ -21,24 +24,6 @@ static bool report_refusal(const sbatch_options_t *options, problem_t *problem) 
     }
     complain_of_problem("sbatch", "allocation failure: ", problem);
     return false;
-}
-
-static bool check_layout(client_t *client, const sbatch_options_t *options) {
-    if (!cpu_layout_is_named(&options->job.layout)) {
-        return true;
-    }
-    AUTO_RECORD(node_query) query = {.fields = text_split("node.spec.name node.spec.hardware partitions", " ")};
-    AUTO_RECORD(node_listing) nodes = {0};
-    AUTO_RECORD(problem) problem = {0};
-    if (!client_node_list(client, &query, &nodes, &problem)) {
-        return report_refusal(options, &problem);
-    }
-    AUTO_FREE char *error = NULL;
-    if (!cpu_layout_check(&options->job, nodes.rows, &error)) {
-        complain("sbatch", "%s", error);
-        return false;
-    }
-    return true;
 }
 
 static void print_forecast(const submit_reply_t *reply) {
@@ -93,5 +78,5 @@ bool submit(const sbatch_options_t *options, const submission_t *submission, int
         !(cluster = clusters_resolve(client, "sbatch", options->job.clusters))) {
         return false;
     }
-    return check_layout(client, options) && send_and_report(client, options, submission, cluster, status);
+    return send_and_report(client, options, submission, cluster, status);
 }

@@ -1,4 +1,6 @@
 // Partitions are changed with the keys of slurm.conf, whose values the controller judges.
+#include <strings.h>
+
 #include "cli/scontrol/change.h"
 
 static const keyword_t name_key = {"PartitionName", 3};
@@ -44,6 +46,20 @@ static const keyword_t other_keys[] = {
     {"CpuBind", 7},
 };
 
+// JobDefaults=DefCpuPerGPU=2,DefMemPerGPU=1000 replaces both.
+static bool add_job_defaults(partition_change_t *change, const char *list) {
+    AUTO_FREE char *whole = text_format("DefCpuPerGPU=0,DefMemPerGPU=0,%s", text_or(list, ""));
+    AUTO_TEXTS char **items = text_split(whole, ",");
+    AUTO_ASSIGNMENTS *defaults = assignments_parse(items);
+    EACH(each, defaults) {
+        if (strcasecmp(each->key, "DefCpuPerGPU") != 0 && strcasecmp(each->key, "DefMemPerGPU") != 0) {
+            return reject_unknown_key(each);
+        }
+        arrput(change->settings, ((setting_t){text_copy(each->key), text_copy(each->value)}));
+    }
+    return true;
+}
+
 static bool add_setting(partition_change_t *change, const assignment_t *assignment) {
     bool is_nodes = keyword_matches(nodes_key, assignment->key);
     const keyword_t *key = is_nodes ? &nodes_key : FIND_KEYWORD(other_keys, assignment->key);
@@ -52,6 +68,9 @@ static bool add_setting(partition_change_t *change, const assignment_t *assignme
     }
     if (assignment->sign && !is_nodes) {
         return reject_sign(assignment);
+    }
+    if (text_equal(key->name, "JobDefaults")) {
+        return add_job_defaults(change, assignment->value);
     }
     setting_t setting = {text_format("%s%.1s", key->name, &assignment->sign), text_copy(assignment->value)};
     arrput(change->settings, setting);

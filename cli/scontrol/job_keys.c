@@ -108,6 +108,14 @@ static bool parse_flag(const char *value, bool *flag) {
     return *flag || FIND_KEYWORD(no, value);
 }
 
+static bool read_flag(job_update_t *update, const char *field, const char *value) {
+    return parse_flag(value, change_field(update, field));
+}
+
+static bool read_gres(job_update_t *update, const char *field, const char *value) {
+    return read_text(update, field, strcasecmp(value, "none") == 0 ? NULL : value);
+}
+
 static bool read_preference(job_update_t *update, const char *field, const char *value) {
     bool wanted = false;
     bool good = parse_flag(value, &wanted);
@@ -132,6 +140,7 @@ static const job_key_t keys[] = {
     {{"AdminComment", 6}, read_text, "admin_comment"},
     {{"ArrayTaskThrottle", 10}, read_unsigned, "array_throttle"},
     {{"Comment", 3}, read_text, "comment"},
+    {{"Contiguous", 3}, read_flag, "contiguous"},
     {{"CPUsPerTask", 9}, read_count, "cpus_per_task"},
     {{"Dependency", 1}, read_text, "dependency"},
     {{"Deadline", 3}, read_time, "deadline_ms"},
@@ -139,7 +148,9 @@ static const job_key_t keys[] = {
     {{"EndTime", 2}, read_end_time, NULL},
     {{"ExcNodeList", 3}, read_text, "excluded_nodes"},
     {{"Features", 1}, read_text, "features"},
+    {{"Gres", 2}, read_gres, "gres_per_node"},
     {{"JobName", 4}, read_text, "name"},
+    {{"Licenses", 1}, read_text, "licenses"},
     {{"MailType", 5}, read_mail_types, "mail_types"},
     {{"MailUser", 5}, read_text, "mail_user"},
     {{"MinCPUsNode", 4}, read_count, "min_cpus_per_node"},
@@ -154,11 +165,15 @@ static const job_key_t keys[] = {
     {{"NumTasks", 8}, read_count, "tasks"},
     {{"OverSubscribe", 2}, read_sharing, NULL},
     {{"Partition", 2}, read_text, "partition"},
+    {{"Prefer", 3}, read_text, "preferred_features"},
     {{"Priority", 2}, read_unsigned, "priority"},
     {{"QOS", 2}, read_text, "qos"},
+    {{"ReqCores", 4}, read_unsigned, "min_cores_per_socket"},
     {{"ReqNodeList", 8}, read_text, "required_nodes"},
     {{"ReqNodes", 8}, read_nodes, NULL},
     {{"ReqProcs", 8}, read_count, "tasks"},
+    {{"ReqSockets", 4}, read_unsigned, "min_sockets"},
+    {{"ReqThreads", 4}, read_unsigned, "threads_per_core"},
     {{"Requeue", 4}, read_preference, "requeue"},
     {{"Shared", 2}, read_sharing, NULL},
     {{"StartTime", 3}, read_time, "begin_time_ms"},
@@ -168,21 +183,18 @@ static const job_key_t keys[] = {
     {{"TasksPerNode", 2}, read_count, "tasks_per_node"},
     {{"TimeLimit", 5}, read_time_limit, "time_limit_minutes"},
     {{"TimeMin", 5}, read_minutes, "time_min_minutes"},
+    {{"TresPerJob", 8}, read_gres, "gres_per_job"},
+    {{"TresPerNode", 8}, read_gres, "gres_per_node"},
+    {{"TresPerSocket", 8}, read_gres, "gres_per_socket"},
+    {{"TresPerTask", 8}, read_gres, "gres_per_task"},
     {{"WCKey", 1}, read_text, "wckey"},
     {{"WorkDir", 2}, read_text, "work_dir"},
     NOT_BUILT("BurstBuffer", 1),
     NOT_BUILT("ClusterFeatures", 8),
     NOT_BUILT("Clusters", 8),
-    NOT_BUILT("Contiguous", 3),
     NOT_BUILT("CoreSpec", 4),
     NOT_BUILT("DelayBoot", 5),
-    NOT_BUILT("Gres", 2),
-    NOT_BUILT("Licenses", 1),
-    NOT_BUILT("Prefer", 3),
     NOT_BUILT("Reboot", 3),
-    NOT_BUILT("ReqCores", 4),
-    NOT_BUILT("ReqSockets", 4),
-    NOT_BUILT("ReqThreads", 4),
     {{"ReservationName", 3}, read_text, "reservation"},
     NOT_BUILT("ResetAccrueTime", 5),
     NOT_BUILT("SiteFactor", 5),

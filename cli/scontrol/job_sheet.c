@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/scontrol/sheet.h"
+#include "cli/show/gres.h"
 #include "cli/show/job.h"
 #include "common/notation/hostlist.h"
 #include "common/notation/size.h"
@@ -81,37 +82,34 @@ static void print_counts(sheet_t *sheet, const job_row_t *row) {
     if (request->max_nodes && !has_started(&row->job)) {
         text_append(&nodes, "-%" PRId64, request->max_nodes);
     }
-    sheet_line(sheet, "NumNodes=%s NumCPUs=%" PRId64 " NumTasks=%" PRId64 " CPUs/Task=%" PRId64 " ReqB:S:C:T=0:0:*:*",
-               nodes, row->cpu_count, row->task_count, MAX(1, request->cpus_per_task));
+    sheet_line(sheet, "NumNodes=%s NumCPUs=%" PRId64 " NumTasks=%" PRId64 " CPUs/Task=%" PRId64 " ReqB:S:C:T=0:0:%s:%s",
+               nodes, row->cpu_count, row->task_count, MAX(1, request->cpus_per_task),
+               sheet_number(sheet, request->min_cores_per_socket, "*"),
+               sheet_number(sheet, request->threads_per_core, "*"));
     sheet_line(sheet, "TRES=%s", sheet_keep(sheet, show_job_tres(row)));
-    sheet_line(sheet, "Socks/Node=* NtasksPerN:B:S:C=%" PRId64 ":0:*:* CoreSpec=*", request->tasks_per_node);
+    sheet_line(sheet, "Socks/Node=%s NtasksPerN:B:S:C=%" PRId64 ":0:%s:%s CoreSpec=*",
+               sheet_number(sheet, request->min_sockets, "*"), request->tasks_per_node,
+               sheet_number(sheet, request->tasks_per_socket, "*"), sheet_number(sheet, request->tasks_per_core, "*"));
 }
 
-// "CPU_IDs=0-3,6 Mem=500"
+// "CPU_IDs=0-3,6 Mem=500 GRES=gpu:1(IDX:0)"
 static char *describe_share(const share_t *share) {
-    AUTO_TEXTS char **runs = NULL;
-    const int64_t *cpus = share->cpus;
-    for (ptrdiff_t first = 0, last = 0; first < arrlen(cpus); first = ++last) {
-        while (last + 1 < arrlen(cpus) && cpus[last + 1] == cpus[last] + 1) {
-            last++;
-        }
-        arrput(runs, last > first ? text_format("%" PRId64 "-%" PRId64, cpus[first], cpus[last])
-                                  : text_format("%" PRId64, cpus[first]));
-    }
-    AUTO_FREE char *ids = texts_join(runs, ",");
-    return text_format("CPU_IDs=%s Mem=%" PRId64, ids, share->memory_mb);
+    AUTO_FREE char *ids = show_indices(share->cpus);
+    AUTO_FREE char *gres = show_gres_of_share(share);
+    return text_format("CPU_IDs=%s Mem=%" PRId64 " GRES=%s", ids, share->memory_mb, text_or(gres, ""));
 }
 
 // Neighbours with the same share have one line.
-static void print_shares(sheet_t *sheet, const share_t *shares) {
-    sheet_line(sheet, "JOB_GRES=" ABSENT);
+static void print_shares(sheet_t *sheet, const job_t *job) {
+    const share_t *shares = job->shares;
+    sheet_line(sheet, "JOB_GRES=%s", text_or(sheet_keep(sheet, show_gres_of_job(job)), ABSENT));
     AUTO_ARRAY char **nodes = NULL;
     EACH(share, shares) {
         arrput(nodes, share->node);
         AUTO_FREE char *held = describe_share(share);
         AUTO_FREE char *held_on_next = share == &arrlast(shares) ? NULL : describe_share(share + 1);
         if (!text_equal(held, held_on_next)) {
-            sheet_line(sheet, "  Nodes=%s %s GRES=", sheet_keep(sheet, hostlist_fold(nodes)), held);
+            sheet_line(sheet, "  Nodes=%s %s", sheet_keep(sheet, hostlist_fold(nodes)), held);
             arrfree(nodes);
         }
     }
@@ -127,7 +125,11 @@ static void print_needs(sheet_t *sheet, const job_row_t *row) {
     if (!text_is_empty(row->reservation)) {
         sheet_line(sheet, "Reservation=%s", row->reservation);
     }
-    sheet_line(sheet, "OverSubscribe=%s Contiguous=0 Licenses=" ABSENT " Network=" ABSENT, show_job_sharing(row));
+    if (!text_is_empty(request->preferred_features)) {
+        sheet_line(sheet, "Prefer=%s", request->preferred_features);
+    }
+    sheet_line(sheet, "OverSubscribe=%s Contiguous=%d Licenses=%s Network=" ABSENT, show_job_sharing(row),
+               request->contiguous, text_or(request->licenses, ABSENT));
 }
 
 static void print_comment(sheet_t *sheet, const char *key, const char *comment) {
@@ -148,9 +150,30 @@ static void print_files(sheet_t *sheet, const job_row_t *row) {
     sheet_line(sheet, "StdOut=%s", text_or(row->output_path, ""));
 }
 
+static void print_gres(sheet_t *sheet, const job_request_t *request) {
+    const struct {
+        const char *key;
+        char *value;
+    } lines[] = {
+        {"CpusPerTres", show_per_gpu(request->cpus_per_gpu)},
+        {"MemPerTres", show_per_gpu(request->memory_per_gpu_mb)},
+        {"TresPerJob", show_gres_asked(request->gres_per_job)},
+        {"TresPerNode", show_gres_asked(request->gres_per_node)},
+        {"TresPerSocket", show_gres_asked(request->gres_per_socket)},
+        {"TresPerTask", show_gres_asked(request->gres_per_task)},
+        {"NtasksPerTRES", show_wish(request->tasks_per_gpu, NULL)},
+    };
+    for (size_t row = 0; row < COUNT_OF(lines); row++) {
+        if (lines[row].value) {
+            sheet_line(sheet, "%s=%s", lines[row].key, sheet_keep(sheet, lines[row].value));
+        }
+    }
+}
+
 static void print_extras(sheet_t *sheet, const job_t *job) {
     const job_request_t *request = &job->request;
     sheet_line(sheet, "Power=");
+    print_gres(sheet, request);
     if (request->kill_on_invalid_dependency != PREFER_DEFAULT) { // the key is spelt as Slurm spells it
         sheet_line(sheet, "KillOInInvalidDependent=%s",
                    request->kill_on_invalid_dependency == PREFER_YES ? "Yes" : "No");
@@ -173,7 +196,7 @@ void job_sheet_print(const session_t *session, const job_row_t *row) {
     print_place(&sheet, row);
     print_counts(&sheet, row);
     if (session->details && has_started(&row->job)) {
-        print_shares(&sheet, row->job.shares);
+        print_shares(&sheet, &row->job);
     }
     print_needs(&sheet, row);
     print_files(&sheet, row);

@@ -16,6 +16,7 @@ show_kind_t show_nodes;
 show_kind_t show_partitions;
 show_kind_t show_reservations;
 show_kind_t show_config;
+show_kind_t show_licenses;
 show_kind_t show_host_names;
 show_kind_t show_host_list;
 show_kind_t show_sorted_host_list;

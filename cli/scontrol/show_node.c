@@ -3,9 +3,11 @@
 
 #include "cli/scontrol/sheet.h"
 #include "cli/scontrol/show.h"
+#include "cli/show/gres.h"
 #include "cli/show/node.h"
 #include "cli/show/tres.h"
 #include "common/notation/hostlist.h"
+#include "common/protocol/tres.h"
 
 #define LOAD_ERROR "slurm_load_node error: "
 
@@ -59,8 +61,17 @@ static void print_use(sheet_t *sheet, const node_row_t *row) {
     sheet_line(sheet, "BootTime=%s SlurmdStartTime=%s", sheet_time(sheet, node->agent.boot_time_ms, "None"),
                sheet_time(sheet, node->agent.start_time_ms, "None"));
     sheet_line(sheet, "LastBusyTime=%s", sheet_time(sheet, row->last_busy_time_ms, "Unknown"));
-    tres_t configured = {.cpus = hardware->cpus, .memory_mb = hardware->memory_mb, .billing = hardware->cpus};
-    tres_t allocated = {.cpus = row->allocated_cpus, .memory_mb = row->allocated_memory_mb};
+    AUTO_AMOUNTS *all_gres = NULL;
+    EACH(kind, node->spec.resources) {
+        tres_add_gres(&all_gres, kind->name, kind->type, kind->count);
+    }
+    AUTO_AMOUNTS *held_gres = NULL;
+    EACH(held, row->allocated_gres) {
+        tres_add_gres(&held_gres, held->name, held->type, held->count);
+    }
+    tres_t configured = {
+        .cpus = hardware->cpus, .memory_mb = hardware->memory_mb, .billing = hardware->cpus, .others = all_gres};
+    tres_t allocated = {.cpus = row->allocated_cpus, .memory_mb = row->allocated_memory_mb, .others = held_gres};
     sheet_line(sheet, "CfgTRES=%s", sheet_keep(sheet, show_tres(configured)));
     sheet_line(sheet, "AllocTRES=%s", sheet_keep(sheet, show_tres(allocated)));
     sheet_line(sheet, "CapWatts=n/a");
@@ -89,6 +100,9 @@ static void print_node(const session_t *session, const node_row_t *row) {
     print_processors(&sheet, row);
     if (session->details) {
         sheet_line(&sheet, "GresDrain=N/A");
+    }
+    if (session->details && row->allocated_gres) {
+        sheet_line(&sheet, "GresUsed=%s", sheet_keep(&sheet, show_gres_used(row)));
     }
     print_host(&sheet, row);
     print_use(&sheet, row);

@@ -80,10 +80,14 @@ char *show_job_command(const job_request_t *request) {
 }
 
 const char *show_job_sharing(const job_row_t *row) {
-    if (row->exclusive) {
+    if (row->exclusive && !row->sharing) {
         return "NO";
     }
-    return row->job.request.oversubscribe ? "YES" : "OK";
+    return row->sharing || row->job.request.oversubscribe ? "YES" : "OK";
+}
+
+char *show_wish(int64_t count, const char *otherwise) {
+    return count ? text_format("%" PRId64, count) : text_copy(otherwise);
 }
 
 char *show_job_tres(const job_row_t *row) {
@@ -91,6 +95,7 @@ char *show_job_tres(const job_row_t *row) {
         .cpus = row->cpu_count,
         .memory_mb = row->total_memory_mb,
         .nodes = row->node_count,
+        .others = row->tres,
         .billing = row->cpu_count,
     });
 }

@@ -28,3 +28,6 @@ const char *show_job_sharing(const job_row_t *row);
 
 // cpu=8,mem=4G,node=2,billing=8
 char *show_job_tres(const job_row_t *row);
+
+// A count that a request may leave at 0.
+char *show_wish(int64_t count, const char *otherwise);

@@ -1,6 +1,7 @@
 #include "cli/show/tres.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "common/base/text.h"
 #include "common/notation/size.h"
@@ -20,5 +21,8 @@ char *show_tres(tres_t tres) {
     }
     add_count(&parts, "node", tres.nodes);
     add_count(&parts, "billing", tres.billing);
+    EACH(other, tres.others) {
+        add_count(&parts, other->name, strchr(other->name, '/') ? other->count : 0);
+    }
     return texts_join(parts, ",");
 }

@@ -57,6 +57,7 @@ static const column_t columns[] = {
     {'f', "Features", "AVAIL_FEATURES", TEXTS(node.features)},
     {'b', "features_act", "ACTIVE_FEATURES", TEXTS(node.active_features)},
     {'G', "Gres", "GRES", TEXT(node.spec.gres, NONE)},
+    {0, "GresUsed", "GRES_USED", MEMBER(group_read_gres_used, allocated_gres), NONE, .role = SPLITS_NODES},
     {0, "Comment", "COMMENT", TEXT(node.comment, NONE)},
     {0, "Extra", "EXTRA", TEXT(node.extra, NONE)},
     {'v', "Version", "VERSION", TEXT(node.agent.version, "N/A")},
@@ -77,7 +78,6 @@ static const column_t columns[] = {
     // What Jitney lacks: these show what Slurm shows where it is not in use
     {'S', "AllocNodes", "ALLOCNODES", ALWAYS("all")},
     {'V', "Cluster", "CLUSTER", ALWAYS("N/A")},
-    {0, "GresUsed", "GRES_USED", ALWAYS(NONE)},
     {0, "Port", "PORT", ALWAYS("0")},
 };
 

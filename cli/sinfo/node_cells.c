@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "cli/show/gres.h"
 #include "cli/show/node.h"
 #include "cli/show/time.h"
 #include "cli/sinfo/groups.h"
@@ -144,6 +145,11 @@ cell_t group_read_cpus_by_use(const void *group, const column_t *column) {
         count_unused(&use, *node, MAX(0, (*node)->node.spec.hardware.cpus - (*node)->allocated_cpus));
     }
     return use_cell(use);
+}
+
+cell_t group_read_gres_used(const void *group, const column_t *column) {
+    char *used = nodes_of(group) ? show_gres_used(first_of(group)) : NULL;
+    return used ? cell_taking_text(used) : cell_of_text(column->otherwise);
 }
 
 cell_t group_read_topology(const void *group, const column_t *column) {

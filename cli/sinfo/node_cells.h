@@ -9,6 +9,7 @@ column_reader_t group_read_texts; // likewise, with commas
 column_reader_t group_read_least; // 16, or 16+ if some nodes have more
 column_reader_t group_read_free_memory;
 column_reader_t group_read_load;
+column_reader_t group_read_gres_used;
 
 column_reader_t group_read_node_list;
 column_reader_t group_read_node_count;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
+#include "cli/show/gres.h"
 #include "cli/show/job.h"
 #include "cli/show/time.h"
 #include "cli/squeue/lines.h"
@@ -173,6 +174,34 @@ cell_t queue_read_sharing(const void *line, const column_t *column) {
 
 cell_t queue_read_tres(const void *line, const column_t *column) {
     return cell_taking_text(show_job_tres(row_of(line)));
+}
+
+cell_t queue_read_flag(const void *line, const column_t *column) {
+    return cell_of_number(*((const bool *)row_of(line) + column->offset));
+}
+
+cell_t queue_read_wish(const void *line, const column_t *column) {
+    return number_member(line, column) ? cell_of_number(number_member(line, column)) : cell_of_text(column->otherwise);
+}
+
+cell_t queue_read_layout(const void *line, const column_t *column) {
+    const job_request_t *request = &row_of(line)->job.request;
+    AUTO_FREE char *sockets = show_wish(request->min_sockets, "*");
+    AUTO_FREE char *cores = show_wish(request->min_cores_per_socket, "*");
+    AUTO_FREE char *threads = show_wish(request->threads_per_core, "*");
+    return cell_taking_text(text_format("%s:%s:%s", sockets, cores, threads));
+}
+
+static cell_t cell_if_any(char *text) {
+    return text ? cell_taking_text(text) : cell_of_text("N/A");
+}
+
+cell_t queue_read_gres(const void *line, const column_t *column) {
+    return cell_if_any(show_gres_asked(text_member(line, column)));
+}
+
+cell_t queue_read_per_gpu(const void *line, const column_t *column) {
+    return cell_if_any(show_per_gpu(number_member(line, column)));
 }
 
 cell_t queue_read_command(const void *line, const column_t *column) {

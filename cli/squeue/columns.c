@@ -10,6 +10,8 @@
 #define NUMBER(path) MEMBER(queue_read_number, path)
 #define TIME(path) MEMBER(queue_read_time, path)
 #define MINUTES(path) MEMBER(queue_read_minutes, path)
+#define WISH(path, if_none) MEMBER(queue_read_wish, path), if_none
+#define GRES(path) MEMBER(queue_read_gres, path)
 #define ALWAYS(text) column_read_constant, .otherwise = text
 
 #define NONE "(null)"
@@ -72,8 +74,25 @@ static const column_t columns[] = {
     {0, "NTPerNode", "NTASKS_PER_NODE", NUMBER(job.request.tasks_per_node)},
     {'m', "MinMemory", "MIN_MEMORY", .read = queue_read_memory, "memory_mb memory_per_cpu_mb"},
     {'d', "MinTmpDisk", "MIN_TMP_DISK", MEMBER(queue_read_size, job.request.tmp_disk_mb)},
-    {'h', "OverSubscribe Shared", "OVER_SUBSCRIBE", .read = queue_read_sharing, "exclusive job.request.oversubscribe"},
-    {0, "tres-alloc", "TRES_ALLOC", .read = queue_read_tres, "cpu_count total_memory_mb node_count"},
+    {'h', "OverSubscribe Shared", "OVER_SUBSCRIBE", .read = queue_read_sharing,
+     "exclusive sharing job.request.oversubscribe"},
+    {0, "tres-alloc", "TRES_ALLOC", .read = queue_read_tres, "cpu_count total_memory_mb node_count tres"},
+    {0, "Prefer", "PREFER", TEXT(job.request.preferred_features, NONE)},
+    {'O', "Contiguous", "CONTIGUOUS", MEMBER(queue_read_flag, job.request.contiguous)},
+    {'H', "Sockets", "SOCKETS_PER_NODE", WISH(job.request.min_sockets, "*")},
+    {'I', "Cores", "CORES_PER_SOCKET", WISH(job.request.min_cores_per_socket, "*")},
+    {'J', "Threads", "THREADS_PER_CORE", WISH(job.request.threads_per_core, "*")},
+    {'z', "SCT", "S:C:T", .read = queue_read_layout,
+     "job.request.min_sockets job.request.min_cores_per_socket job.request.threads_per_core"},
+    {0, "NTPerCore", "NTASKS_PER_CORE", WISH(job.request.tasks_per_core, "N/A")},
+    {0, "NTPerSocket", "NTASKS_PER_SOCKET", WISH(job.request.tasks_per_socket, "N/A")},
+    {0, "tres-per-job", "TRES_PER_JOB", GRES(job.request.gres_per_job)},
+    {'b', "tres-per-node Gres", "TRES_PER_NODE", GRES(job.request.gres_per_node)},
+    {0, "tres-per-socket", "TRES_PER_SOCKET", GRES(job.request.gres_per_socket)},
+    {0, "tres-per-task", "TRES_PER_TASK", GRES(job.request.gres_per_task)},
+    {0, "cpus-per-tres", "CPUS_PER_TRES", MEMBER(queue_read_per_gpu, job.request.cpus_per_gpu)},
+    {0, "mem-per-tres", "MEM_PER_TRES", MEMBER(queue_read_per_gpu, job.request.memory_per_gpu_mb)},
+    {'W', "Licenses", "LICENSES", TEXT(job.request.licenses, NONE)},
 
     // When
     {'V', "SubmitTime", "SUBMIT_TIME", TIME(job.submit_time_ms)},
@@ -101,46 +120,31 @@ static const column_t columns[] = {
     {0, "BurstBufferState", "BURST_BUFFER_STATE", ALWAYS(NONE)},
     {0, "ClusterFeature", "CLUSTER_FEATURES", ALWAYS(NONE)},
     {0, "Container", "CONTAINER", ALWAYS(NONE)},
-    {'O', "Contiguous", "CONTIGUOUS", ALWAYS("0")},
-    {'I', "Cores", "CORES_PER_SOCKET", ALWAYS("*")},
     {'X', "CoreSpec", "CORE_SPEC", ALWAYS("N/A")},
-    {0, "cpus-per-tres", "CPUS_PER_TRES", ALWAYS("N/A")},
     {0, "DelayBoot", "DELAY_BOOT", ALWAYS("0:00")},
     {0, "DerivedEC", "DERIVED_EC", ALWAYS("0")},
     {0, "HetJobID PackJobID", "HET_JOB_ID", ALWAYS("N/A")},
     {0, "HetJobIDSet PackJobIDSet", "HET_JOB_ID_SET", ALWAYS("N/A")},
     {0, "HetJobOffset PackJobOffset", "HET_JOB_OFFSET", ALWAYS("N/A")},
-    {'W', "Licenses", "LICENSES", ALWAYS(NONE)},
     {0, "MCSLabel", "MCSLABEL", ALWAYS(NONE)},
-    {0, "mem-per-tres", "MEM_PER_TRES", ALWAYS("N/A")},
     {0, "Network", "NETWORK", ALWAYS(NONE)},
     {0, "NTPerBoard", "NTASKS_PER_BOARD", ALWAYS("0")},
-    {0, "NTPerCore", "NTASKS_PER_CORE", ALWAYS("N/A")},
-    {0, "NTPerSocket", "NTASKS_PER_SOCKET", ALWAYS("N/A")},
     {0, "Origin", "ORIGIN", ALWAYS("NA")},
     {0, "OriginRaw", "ORIGIN_RAW", ALWAYS("NA")},
     {0, "PreemptTime", "PREEMPT_TIME", TIME(job.preempt_time_ms)},
-    {0, "Prefer", "PREFER", ALWAYS(NONE)},
     {0, "Profile", "PROFILE", ALWAYS("NotSet")},
     {0, "Reboot", "REBOOT", ALWAYS("0")},
     {0, "ReqSwitch", "REQ_SWITCH", ALWAYS("0")},
     {0, "ResizeTime", "RESIZE_TIME", ALWAYS("N/A"), .overflows = true},
-    {'z', "SCT", "S:C:T", ALWAYS("*:*:*")},
     {'s', "SelectJobInfo", "", ALWAYS("")},
     {0, "SiblingsActive", "ACTIVE_SIBLINGS", ALWAYS("NA")},
     {0, "SiblingsActiveRaw", "ACTIVE_SIBLINGS_RAW", ALWAYS("NA")},
     {0, "SiblingsViable", "VIABLE_SIBLINGS", ALWAYS("NA")},
     {0, "SiblingsViableRaw", "VIALBLE_SIBLINGS_RAW", ALWAYS("NA")}, // as Slurm spells it
-    {'H', "Sockets", "SOCKETS_PER_NODE", ALWAYS("*")},
     {0, "SPerBoard", "SOCKETS_PER_BOARD", ALWAYS("0")},
     {0, "system_comment", "SYSTEM_COMMENT", ALWAYS(NONE)},
-    {'J', "Threads", "THREADS_PER_CORE", ALWAYS("*")},
     {0, "tres-bind", "TRES_BIND", ALWAYS("N/A")},
     {0, "tres-freq", "TRES_FREQ", ALWAYS("N/A")},
-    {0, "tres-per-job", "TRES_PER_JOB", ALWAYS("N/A")},
-    {'b', "tres-per-node Gres", "TRES_PER_NODE", ALWAYS("N/A")},
-    {0, "tres-per-socket", "TRES_PER_SOCKET", ALWAYS("N/A")},
-    {0, "tres-per-task", "TRES_PER_TASK", ALWAYS("N/A")},
     {0, "Wait4Switch", "WAIT4SWITCH", ALWAYS("0:00")},
 };
 

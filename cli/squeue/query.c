@@ -84,7 +84,7 @@ static bool set_nodes(job_filter_t *filter, const char *list, char **error) {
 }
 
 static bool matches_nothing(const job_filter_t *filter, const squeue_options_t *options) {
-    return options->licenses || (options->reservation && !filter->reservations) || (options->jobs && !filter->ids) ||
+    return (options->licenses && !filter->licenses) || (options->reservation && !filter->reservations) || (options->jobs && !filter->ids) ||
            (options->users && !filter->uids) || (options->names && !filter->names) ||
            (options->partitions && !filter->partitions) || (options->accounts && !filter->accounts) ||
            (options->qos && !filter->qos) || (options->states && !filter->states && !filter->any_state) ||
@@ -103,6 +103,7 @@ bool queue_query_build(queue_query_t *query, const squeue_options_t *options, ch
     filter->accounts = text_split(options->accounts, ",");
     filter->qos = text_split(options->qos, ",");
     filter->reservations = text_split(options->reservation, ",");
+    filter->licenses = text_split(options->licenses, ",");
     filter->any_case = true;
     filter->any_state |= options->table.json && !options->states;
     filter->skip_hidden = !options->table.hidden_too && !options->jobs && !options->partitions;

@@ -42,6 +42,16 @@ static char *show_enforcement(const conf_key_t *key, const conf_value_t *value) 
     return text_copy(enforcement_name((enforcement_t)value->number));
 }
 
+static bool read_licenses(const conf_key_t *key, conf_value_t *value, char **error) {
+    AUTO_AMOUNTS *licenses = NULL;
+    return licenses_parse(value->text, &licenses, error);
+}
+
+void store_licenses(void *member, const conf_value_t *value) {
+    amounts_free(member);
+    *(amount_t **)member = licenses_of(value->text);
+}
+
 // A value's number has one bit for each of resource_names.
 enum { ALL_LIMITS = (1 << RESOURCE_COUNT) - 1 };
 
@@ -108,4 +118,5 @@ static bool read_purge_age(const conf_key_t *key, conf_value_t *value, char **er
 const value_type_t as_purge_age = {read_purge_age, NULL};
 const value_type_t as_cluster_name = {read_cluster_name, show_cluster_name};
 const value_type_t as_enforcement = {read_enforcement, show_enforcement};
+const value_type_t as_licenses = {read_licenses, NULL};
 const value_type_t as_limit_names = {read_limit_names, NULL};

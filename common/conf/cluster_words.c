@@ -48,7 +48,7 @@ static const conf_key_t preempt_modes[] = {
 const key_table_t preempt_mode_words = CHOICES(preempt_modes);
 
 static const conf_key_t scheduler_options[] = {
-    {"allow_zero_lic", UNSUPPORTED("licenses are not counted")},
+    {"allow_zero_lic", NOT_NEEDED("a job may always ask for 0 of a license")},
     {"assoc_limit_continue", NO_ACCOUNTING},
     {"assoc_limit_stop", NO_ACCOUNTING},
     {"batch_sched_delay", SCHEDULER_TUNING},
@@ -90,7 +90,7 @@ static const conf_key_t scheduler_options[] = {
     {"extra_constraints", UNSUPPORTED("--extra does not choose nodes")},
     {"Ignore_NUMA", TUNING},
     {"ignore_constraint_validation", UNSUPPORTED("a constraint that no node meets is refused")},
-    {"ignore_prefer_validation", UNSUPPORTED("there is no --prefer")},
+    {"ignore_prefer_validation", UNSUPPORTED("--prefer must name features that some node has")},
     {"kill_invalid_depend", TURNS_ON(kill_invalid_dependents)},
     {"max_array_tasks", UNSUPPORTED("only MaxArraySize and MaxJobCount bound an array")},
     {"max_depend_depth", TUNING},
@@ -103,7 +103,7 @@ static const conf_key_t scheduler_options[] = {
     {"no_backup_scheduling", NO_FAILOVER},
     {"no_env_cache", TUNING},
     {"nohold_on_prolog_fail", UNSUPPORTED("a job whose Prolog fails is held when it is requeued")},
-    {"pack_serial_at_end", NO_PLACEMENT},
+    {"pack_serial_at_end", UNSUPPORTED("small jobs get the first of the lightest nodes, like others")},
     {"partition_job_depth", SCHEDULER_TUNING},
     {"permit_job_expansion", UNSUPPORTED("a running job cannot change its size")},
     {"preempt_*", NOT_NEEDED("the fewest jobs are preempted, and of equals the youngest")},
@@ -140,16 +140,16 @@ static const conf_key_t select_types[] = {
 };
 const key_table_t select_type_words = CHOICES(select_types);
 
-enum { CORES = 0, THREADS = 1 << 0, MEMORY = 1 << 1 };
+enum { CORES = 0, THREADS = 1 << 0, MEMORY = 1 << 1, SOCKETS = 1 << 2 };
 
 static void store_consumables(void *member, const conf_value_t *value) {
     settings_t *settings = member;
-    settings->single_threads = value->number & THREADS;
+    settings->grain = value->number & THREADS ? GRAIN_THREAD : value->number & SOCKETS ? GRAIN_SOCKET : GRAIN_CORE;
     settings->ignore_memory = !(value->number & MEMORY);
 }
 
 #define CONSUMES(what) .store = store_consumables, .bare = (what)
-#define NO_WHOLE_SOCKETS UNSUPPORTED("cores are handed out singly, not by the socket")
+#define NO_SHARED_GRES UNSUPPORTED("a GPU is not shared among jobs")
 
 static const conf_key_t selection_options[] = {
     {"CR_CORE", HONOURED, CONSUMES(CORES)},
@@ -157,18 +157,18 @@ static const conf_key_t selection_options[] = {
     {"CR_CPU", HONOURED, CONSUMES(THREADS)},
     {"CR_CPU_MEMORY", HONOURED, CONSUMES(THREADS | MEMORY)},
     {"CR_MEMORY", HONOURED, CONSUMES(CORES | MEMORY)},
-    {"CR_SOCKET", NO_WHOLE_SOCKETS, CONSUMES(CORES)},
-    {"CR_SOCKET_MEMORY", NO_WHOLE_SOCKETS, CONSUMES(CORES | MEMORY)},
-    {"CR_ALLOCATE_FULL_SOCKET", NO_WHOLE_SOCKETS},
-    {"CR_CORE_DEFAULT_DIST_BLOCK", NO_PLACEMENT},
-    {"CR_LLN", NO_PLACEMENT},
+    {"CR_SOCKET", HONOURED, CONSUMES(SOCKETS)},
+    {"CR_SOCKET_MEMORY", HONOURED, CONSUMES(SOCKETS | MEMORY)},
+    {"CR_ALLOCATE_FULL_SOCKET", NOT_NEEDED("CR_Socket always gives whole sockets")},
+    {"CR_CORE_DEFAULT_DIST_BLOCK", NOT_NEEDED("a node's sockets are always filled in order")},
+    {"CR_LLN", TURNS_ON(least_loaded)},
     {"CR_NO_DIST_TOPO_BLOCK", NO_TOPOLOGY},
-    {"CR_ONE_TASK_PER_CORE", UNSUPPORTED("each thread of a core can take a task")},
-    {"CR_PACK_NODES", NO_PLACEMENT},
-    {"ENFORCE_BINDING_GRES", NO_GRES},
-    {"LL_SHARED_GRES", NO_GRES},
-    {"MULTIPLE_SHARING_GRES_PJ", NO_GRES},
-    {"ONE_TASK_PER_SHARING_GRES", NO_GRES},
+    {"CR_ONE_TASK_PER_CORE", TURNS_ON(one_task_per_core)},
+    {"CR_PACK_NODES", UNSUPPORTED("a step's tasks are spread over the job's nodes")},
+    {"ENFORCE_BINDING_GRES", UNSUPPORTED("cores near a job's GPUs are preferred, never insisted on")},
+    {"LL_SHARED_GRES", NO_SHARED_GRES},
+    {"MULTIPLE_SHARING_GRES_PJ", NO_SHARED_GRES},
+    {"ONE_TASK_PER_SHARING_GRES", NO_SHARED_GRES},
     {"NHC_*", RETIRED},
     {"OTHER_CONS_*", RETIRED},
 };

@@ -28,7 +28,6 @@
 #define NO_JOB_LOG UNSUPPORTED("no log of finished jobs is written; sacct and `jitney watch --json` report each")
 #define NO_LABELS UNSUPPORTED("nodes are not kept apart by security label")
 #define NO_MEMORY_LIMIT UNSUPPORTED("a job is not held to the memory that it asked for")
-#define NO_PLACEMENT UNSUPPORTED("jobs get the first free cores of the lightest nodes")
 #define NO_POWER_SAVING UNSUPPORTED("nodes are never powered down, powered up or rebooted")
 #define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")

@@ -33,12 +33,23 @@ static bool read_preempt_mode(const conf_key_t *key, conf_value_t *value, char *
 }
 
 static const value_type_t as_preempt_mode = {read_preempt_mode, NULL};
+static bool read_over_time(const conf_key_t *key, conf_value_t *value, char **error) {
+    return strcasecmp(value->text, "NONE") == 0 || as_allowance.read(key, value, error);
+}
+
+static const value_type_t as_over_time = {read_over_time, NULL};
 static const value_type_t as_state = {read_state, NULL};
 static const value_type_t as_default_time = {read_default_time, NULL};
 
 static void store_both_priorities(void *member, const conf_value_t *value) {
     partition_t *partition = member;
     partition->priority_tier = partition->priority_job_factor = value->number;
+}
+
+static void store_over_time(void *member, const conf_value_t *value) {
+    partition_t *partition = member;
+    partition->has_over_time_limit = strcasecmp(value->text, "NONE") != 0;
+    partition->over_time_limit_minutes = value->number;
 }
 
 static void share(partition_t *partition, sharing_t sharing, int64_t count) {
@@ -58,8 +69,7 @@ static void store_shared_by_force(void *member, const conf_value_t *value) {
     share(member, SHARING_FORCE, value->number);
 }
 
-#define SHARED \
-    UNSUPPORTED("a core never has more than one job"), .type = &as_number, .most = INT16_MAX, .bare = SHARERS_IF_UNSAID
+#define SHARED HONOURED, .type = &as_number, .most = INT16_MAX, .bare = SHARERS_IF_UNSAID
 
 static const conf_key_t sharings[] = {
     {"NO", HONOURED, .store = store_unshared, .bare = SHARING_NO},
@@ -78,13 +88,13 @@ static const conf_key_t rows[] = {
     {"AllowAccounts", ANY_ACCOUNT, PARTITION(names_or_all, allow_accounts), .preset = "ALL"},
     {"AllowGroups", HONOURED, PARTITION(names_or_all, allow_groups)},
     {"AllowQos", ANY_QOS, PARTITION(names_or_all, allow_qos), .preset = "ALL"},
-    {"Alternate", UNSUPPORTED("a job that this partition cannot take is refused, not passed on")},
+    {"Alternate", HONOURED, PARTITION(text, alternate)},
     {"CpuBind", NO_BINDING},
     {"Default", FLAG(is_default)},
     {"DefaultTime", HONOURED, .type = &as_default_time, PARTITION(number, default_time_minutes)},
-    {"DefCpuPerGPU", NO_GRES, .type = &as_number},
+    {"DefCpuPerGPU", HONOURED, .type = &as_number, .most = UINT16_MAX, PARTITION(number, default_cpus_per_gpu)},
     {"DefMemPerCPU", MEMORY(cpu, default_memory), .yields_to = "DefMemPerNode"},
-    {"DefMemPerGPU", NO_GRES, .type = &as_megabytes},
+    {"DefMemPerGPU", HONOURED, .type = &as_megabytes, PARTITION(number, default_memory_per_gpu_mb)},
     {"DefMemPerNode", MEMORY(node, default_memory)},
     {"DenyAccounts", ANY_ACCOUNT, PARTITION(names, deny_accounts)},
     {"DenyQos", ANY_QOS, PARTITION(names, deny_qos)},
@@ -93,9 +103,8 @@ static const conf_key_t rows[] = {
     {"ExclusiveUser", UNSUPPORTED("different users' jobs may share a node"), OFF_BY_DEFAULT},
     {"GraceTime", HONOURED, .type = &as_number, PARTITION(number, grace_time_s)},
     {"Hidden", FLAG(hidden)},
-    {"LLN", NO_PLACEMENT, OFF_BY_DEFAULT},
-    {"MaxCPUsPerNode", UNSUPPORTED("the partition's jobs may fill a node"), .type = &as_allowance,
-     PARTITION(limit, max_cpus_per_node), .preset = "UNLIMITED"},
+    {"LLN", FLAG(least_loaded)},
+    {"MaxCPUsPerNode", HONOURED, .type = &as_allowance, PARTITION(limit, max_cpus_per_node)},
     {"MaxCPUsPerSocket", UNSUPPORTED("the partition's jobs may fill a socket"), .type = &as_allowance,
      .preset = "UNLIMITED"},
     {"MaxMemPerCPU", MEMORY(cpu, max_memory), .yields_to = "MaxMemPerNode"},
@@ -105,7 +114,7 @@ static const conf_key_t rows[] = {
     {"MinNodes", HONOURED, .type = &as_number, PARTITION(number, min_nodes)},
     {"Nodes", HONOURED, .type = &as_host_list, PARTITION(text, nodes)},
     {"OverSubscribe", .words = &sharing_words},
-    {"OverTimeLimit", UNSUPPORTED("the cluster's OverTimeLimit holds in every partition")},
+    {"OverTimeLimit", HONOURED, .type = &as_over_time, .most = UINT16_MAX, .store = store_over_time},
     {"PowerDownOnIdle", NO_POWER_SAVING, OFF_BY_DEFAULT},
     {"PreemptMode", HONOURED, .type = &as_preempt_mode, PARTITION(choice, preempt_mode)},
     {"Priority", HONOURED, .note = "it sets PriorityTier and PriorityJobFactor", PRIORITY,

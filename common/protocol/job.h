@@ -81,6 +81,7 @@ ENUMERATION(preference, PREFERENCES);
     F(BOOL, spread, "--spread-job")                                                                          \
     F(BOOL, fewest_nodes, "--use-min-nodes")                                                                 \
     F(INT, time_limit_minutes, "--time; -1 for no limit. The controller fills in the partition's")           \
+    F(BOOL, usual_time_limit, "It named several partitions and no time, so each one's default holds there")  \
     F(INT, time_min_minutes, "--time-min")                                                                   \
     F(INT, begin_time_ms, "--begin")                                                                         \
     F(INT, deadline_ms, "--deadline")                                                                        \
@@ -269,6 +270,7 @@ RECORD_TYPE(job, JOB_FIELDS);
     F(INT, memory_mb, "On each node: as asked, or the default")                                         \
     F(INT, memory_per_cpu_mb, "As asked, or the default")                                               \
     F(BOOL, exclusive, "As asked, or as the partition demands")                                         \
+    F(BOOL, sharing, "Its CPUs may have other holders")                                                 \
     F(INT, run_time_s, "Without suspensions")                                                           \
     F(INT, accrue_time_ms, "The job's eligible time, or its --begin if that lies ahead")                \
     F(INT, eligible_time_ms, "The same, but 0 while its array's throttle holds it back")                \

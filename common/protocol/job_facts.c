@@ -67,6 +67,11 @@ own_step_t *job_find_step(const job_t *job, int64_t number, const char *node) {
     return NULL;
 }
 
+int64_t share_usable_cpus(const job_t *job, const share_t *share) {
+    int64_t threads = job->request.threads_per_core;
+    return threads && threads < share->threads ? arrlen(share->cpus) * threads / share->threads : arrlen(share->cpus);
+}
+
 int64_t job_run_time_ms(const job_t *job, int64_t now_ms) {
     if (!job->start_time_ms) {
         return 0;

@@ -33,6 +33,9 @@ char *job_name_for_commands(const job_t *job);
 share_t *job_find_share(const job_t *job, const char *node);
 own_step_t *job_find_step(const job_t *job, int64_t number, const char *node);
 
+// Of the CPUs that it holds there, those that --threads-per-core lets it use.
+int64_t share_usable_cpus(const job_t *job, const share_t *share);
+
 int64_t job_run_time_ms(const job_t *job, int64_t now_ms);
 // When a started job's time limit runs out if it is not suspended again; 0 if it has none.
 int64_t job_limit_time_ms(const job_t *job, int64_t now_ms);

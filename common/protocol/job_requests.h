@@ -33,6 +33,7 @@ RECORD_TYPE(submit_reply, SUBMIT_REPLY_FIELDS);
     F(TEXTS, qos, "Qualities of service")                                                        \
     F(TEXTS, reservations, "Any that the job runs in or asks for")                               \
     F(TEXTS, wckeys, "Workload keys")                                                            \
+    F(TEXTS, licenses, "The job asks for one of these")                                          \
     F(TEXT, nodes, "A host list: the job has one of these")                                      \
     F(TEXTS, states, "Names of states as shown. If empty, those of jobs that have not finished") \
     F(BOOL, any_state, "Every state, for as long as MinJobAge keeps an ended job")               \

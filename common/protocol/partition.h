@@ -25,6 +25,9 @@ ENUMERATION(sharing, SHARINGS);
     F(BOOL, disable_root_jobs, "DisableRootJobs")                                  \
     F(INT, max_time_minutes, "MaxTime")                                            \
     F(INT, default_time_minutes, "DefaultTime; 0 if unset, -1 for no limit")       \
+    F(BOOL, has_over_time_limit, "It has its own, in place of the cluster's") \
+    F(INT, over_time_limit_minutes, "OverTimeLimit; -1 for no limit") \
+    F(TEXT, alternate, "Alternate: it gets the new jobs while this one takes none") \
     F(INT, min_nodes, "MinNodes")                                                  \
     F(INT, max_nodes, "MaxNodes")                                                  \
     F(INT, max_cpus_per_node, "MaxCPUsPerNode")                                    \
@@ -53,6 +56,7 @@ RECORD_TYPE(partition, PARTITION_FIELDS);
     F(INT, node_count, "In all")                          \
     F(INT, cpu_count, "In all")                           \
     F(INT, memory_mb, "In all")                           \
+ F(RECORDS(amount), gres, "In all") \
     F(TEXT, preempt_mode, "With the cluster's filled in") \
     F(BOOL, visible, "Not hidden from the sender, by Hidden or AllowGroups")
 RECORD_TYPE(partition_row, PARTITION_ROW_FIELDS);

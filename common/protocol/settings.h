@@ -12,6 +12,9 @@ RECORD_TYPE(setting, SETTING_FIELDS);
 #define MEMORY_RULE_FIELDS(F) F(INT, per_cpu_mb, "For each CPU") F(INT, per_node_mb, "On each node")
 RECORD_TYPE(memory_rule, MEMORY_RULE_FIELDS);
 
+#define GRAINS(E) E(GRAIN_CORE, "core") E(GRAIN_THREAD, "thread") E(GRAIN_SOCKET, "socket")
+ENUMERATION(grain, GRAINS);
+
 #define ENFORCEMENTS(E) E(ENFORCE_NO, "NO") E(ENFORCE_ANY, "ANY") E(ENFORCE_ALL, "ALL")
 ENUMERATION(enforcement, ENFORCEMENTS);
 
@@ -60,7 +63,7 @@ RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
     F(BOOL, users_may_top, "enable_user_top, in SchedulerParameters")                                       \
     F(BOOL, trust_hardware, "config_overrides, in SlurmdParameters, or FastSchedule=2")                     \
     F(BOOL, whole_nodes, "SelectType=select/linear")                                                        \
-    F(BOOL, single_threads, "SelectTypeParameters=CR_CPU*: a core's threads are handed out singly")         \
+    F(ENUM(grain), grain, "SelectTypeParameters: the unit in which CPUs are handed out")                    \
     F(BOOL, ignore_memory, "SelectTypeParameters is set and leaves memory out")                             \
     F(ENUM(enforcement), enforce_partition_limits, "EnforcePartLimits")                                     \
     F(BOOL, one_task_per_core, "CR_ONE_TASK_PER_CORE, in SelectTypeParameters")                             \

@@ -33,6 +33,7 @@
     V(job_resume, "job.resume", job_action, job_outcome, true)                       \
     V(job_top, "job.top", job_action, job_outcome, true)                             \
     V(job_notify, "job.notify", job_action, job_outcome, true)                       \
+    V(license_list, "license.list", nothing, license_listing, false)                 \
     V(node_list, "node.list", node_query, node_listing, false)                       \
     V(node_update, "node.update", node_update, nothing, true)                        \
     V(node_delete, "node.delete", node_deletion, nothing, true)                      \

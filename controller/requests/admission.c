@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/limits.h"
-#include "controller/sched/constraint.h"
+#include "controller/requests/feasibility.h"
 #include "controller/state/reservations.h"
 
 // clang-format off
@@ -21,9 +21,17 @@ static const struct {
     NUMBER(tasks, 0, MAX_TASKS),
     NUMBER(cpus_per_task, 0, MAX_NODE_CPUS),
     NUMBER(tasks_per_node, 0, MAX_NODE_CPUS),
+    NUMBER(tasks_per_socket, 0, MAX_NODE_CPUS),
+    NUMBER(tasks_per_core, 0, UINT16_MAX),
+    NUMBER(tasks_per_gpu, 0, MAX_NODE_CPUS),
+    NUMBER(cpus_per_gpu, 0, MAX_NODE_CPUS),
+    NUMBER(threads_per_core, 0, MAX_NODE_CPUS),
+    NUMBER(min_sockets, 0, MAX_NODE_CPUS),
+    NUMBER(min_cores_per_socket, 0, MAX_NODE_CPUS),
     NUMBER(min_cpus_per_node, 0, MAX_NODE_CPUS),
     NUMBER(memory_mb, 0, MAX_MEMORY_MB),
     NUMBER(memory_per_cpu_mb, 0, MAX_MEMORY_MB),
+    NUMBER(memory_per_gpu_mb, 0, MAX_MEMORY_MB),
     NUMBER(tmp_disk_mb, 0, MAX_MEMORY_MB),
     NUMBER(time_limit_minutes, UNLIMITED, MAX_TIME_LIMIT_MINUTES),
     NUMBER(time_min_minutes, UNLIMITED, MAX_TIME_LIMIT_MINUTES),
@@ -48,6 +56,8 @@ static const struct {
     TEXT(input, MAX_PATH_BYTES),        TEXT(output, MAX_PATH_BYTES),         TEXT(error_output, MAX_PATH_BYTES),
     TEXT(reservation, MAX_NAME_BYTES),
     TEXT(dependency, MAX_LIST_BYTES),   TEXT(required_nodes, MAX_LIST_BYTES), TEXT(excluded_nodes, MAX_LIST_BYTES),
+    TEXT(licenses, MAX_NAME_BYTES),     TEXT(gres_per_node, MAX_NAME_BYTES),  TEXT(gres_per_socket, MAX_NAME_BYTES),
+    TEXT(gres_per_job, MAX_NAME_BYTES), TEXT(gres_per_task, MAX_NAME_BYTES),  TEXT(preferred_features, MAX_NAME_BYTES),
 };
 // clang-format on
 
@@ -82,58 +92,17 @@ bool admit_values(const call_t *call, const job_request_t *request, problem_t *p
     if (!text_starts_with(request->work_dir, "/")) {
         return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "the job's work_dir must be an absolute path");
     }
-    if ((request->memory_mb > 0) + (request->memory_per_cpu_mb > 0) + request->all_memory > 1) {
-        return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "memory is asked for by node or by CPU, not both");
+    if ((request->memory_mb > 0) + (request->memory_per_cpu_mb > 0) + (request->memory_per_gpu_mb > 0) +
+            request->all_memory >
+        1) {
+        return refuse_with_detail(problem, PROBLEM_INVALID_VALUE,
+                                  "memory is asked for by node, by CPU or by GPU, not in two ways");
     }
     if (request->max_nodes && request->max_nodes < request->min_nodes) {
         return refuse_with_hint(problem, PROBLEM_INVALID_NODE_COUNT, "the most nodes are fewer than the least");
     }
     if (request->time_limit_minutes > 0 && request->time_min_minutes > request->time_limit_minutes) {
         return refuse_with_hint(problem, PROBLEM_INVALID_TIME_MIN, "--time-min is longer than --time");
-    }
-    return true;
-}
-
-static bool check_nodes(cluster_t *cluster, const job_request_t *request, problem_t *problem) {
-    AUTO_ARRAY node_entry_t **required = NULL;
-    AUTO_ARRAY node_entry_t **both = NULL;
-    AUTO_ARRAY node_entry_t **excluded = NULL;
-    AUTO_FREE char *error = NULL;
-    AUTO_FREE char *lists =
-        text_format("%s,%s", text_or(request->required_nodes, ""), text_or(request->excluded_nodes, ""));
-    if (!node_table_find_list(&cluster->nodes, request->required_nodes, &required, &error) ||
-        !node_table_find_list(&cluster->nodes, request->excluded_nodes, &excluded, &error)) {
-        return refuse_with_hint(problem, PROBLEM_INVALID_NODE, "%s", error);
-    }
-    if (required && excluded && node_table_find_list(&cluster->nodes, lists, &both, &error) &&
-        arrlen(both) < arrlen(required) + arrlen(excluded)) {
-        return refuse_with_hint(problem, PROBLEM_INVALID_NODE, "a node is both required and excluded");
-    }
-    int64_t least = demand_of(cluster, request, NULL).min_nodes;
-    return !request->max_nodes || least <= request->max_nodes ||
-           refuse_with_hint(problem, PROBLEM_NEVER_FITS, "the request needs %" PRId64 " nodes but allows only %" PRId64,
-                            least, request->max_nodes);
-}
-
-static bool some_node_has(const cluster_t *cluster, const char *feature) {
-    EACH(node, cluster->nodes.all) {
-        if (texts_contain((*node)->record.features, feature)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool check_features(const cluster_t *cluster, const job_request_t *request, problem_t *problem) {
-    AUTO_CONSTRAINT constraint = {0};
-    AUTO_FREE char *error = NULL;
-    if (!constraint_parse(request->features, &constraint, &error)) {
-        return refuse_with_detail(problem, PROBLEM_INVALID_FEATURE, "%s", error);
-    }
-    EACH(token, constraint.tokens) {
-        if (token->feature && !some_node_has(cluster, token->feature)) {
-            return refuse_with_hint(problem, PROBLEM_INVALID_FEATURE, "no node has the feature %s", token->feature);
-        }
     }
     return true;
 }
@@ -155,48 +124,6 @@ static bool check_access(const call_t *call, const job_t *job, const partition_t
     }
     return partition_allows(call->cluster, rules, job->uid, job->gid) ||
            refuse_with_hint(problem, PROBLEM_PARTITION_GROUP, "see AllowGroups of partition %s", rules->name);
-}
-
-// Names what no node of the partition has enough of, by asking for one thing at a time on one node.
-static bool explain_misfit(const demand_t *demand, const candidates_t *candidates, problem_t *problem) {
-    if (candidates->lacks_required) {
-        return refuse_with_hint(problem, PROBLEM_NEVER_FITS,
-                                "a required node is not in partition %s, or lacks the features", demand->partition);
-    }
-    demand_t cpus = {
-        .min_nodes = 1, .max_nodes = 1, .cpus_per_task = 1, .min_cpus_per_node = demand->min_cpus_per_node};
-    demand_t memory = cpus;
-    memory.memory_mb = demand->memory_mb;
-    memory.memory_per_cpu_mb = demand->memory_per_cpu_mb;
-    demand_t disk = cpus;
-    disk.tmp_disk_mb = demand->tmp_disk_mb;
-    const struct {
-        const demand_t *demand;
-        const char *what;
-    } trials[] = {
-        {&cpus, "CPU count per node"}, {&memory, "Memory specification"}, {&disk, "Temporary disk specification"}};
-    candidates_t any_one = {.partition = candidates->partition, .nodes = candidates->nodes};
-    for (size_t row = 0; row < COUNT_OF(trials) && candidates->nodes; row++) {
-        if (!placement_exists(trials[row].demand, &any_one, (view_t){.room_on = room_when_empty})) {
-            return refuse_with_detail(problem, PROBLEM_NEVER_FITS, "%s can not be satisfied", trials[row].what);
-        }
-    }
-    return refuse_with_hint(
-        problem, PROBLEM_NEVER_FITS,
-        "%" PRId64 " CPUs on %" PRId64 " to %" PRId64 " nodes do not fit the %td usable nodes of partition %s",
-        demand_cpu_count(demand), demand->min_nodes, demand->max_nodes, arrlen(candidates->nodes), demand->partition);
-}
-
-// A partition that has no nodes takes any request, since hosts may yet join it.
-static bool check_fit(cluster_t *cluster, const job_request_t *request, const partition_entry_t *partition,
-                      problem_t *problem) {
-    partition_t unlimited = partition->story.current; // limits can be raised, so they make a job wait and no more
-    unlimited.min_nodes = unlimited.max_nodes = 0;
-    demand_t demand = demand_of(cluster, request, &unlimited);
-    demand.max_memory_mb = 0;
-    AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
-    return !partition->nodes || placement_exists(&demand, &candidates, (view_t){.room_on = room_when_empty}) ||
-           explain_misfit(&demand, &candidates, problem);
 }
 
 static bool check_limits(const cluster_t *cluster, const job_request_t *request, const partition_t *rules,
@@ -226,16 +153,31 @@ static bool check_reservations(const cluster_t *cluster, const job_t *job, probl
     return open || refuse_with_hint(problem, PROBLEM_RESERVATION_ACCESS, "see its Users, Groups and Accounts");
 }
 
+// The first in the chain of Alternates that takes jobs, or the partition itself if none does.
+static const partition_t *open_or_alternate(const cluster_t *cluster, const partition_entry_t *partition) {
+    const partition_entry_t *next = partition;
+    for (ptrdiff_t steps = arrlen(cluster->partitions); next && steps; steps--) {
+        const partition_t *rules = &next->story.current;
+        if (rules->state == PARTITION_UP || rules->state == PARTITION_DOWN) {
+            return rules;
+        }
+        next = rules->alternate ? partition_find(cluster, rules->alternate) : NULL;
+    }
+    return &partition->story.current;
+}
+
 // Leaves the request naming each partition once.
 static bool resolve_partitions(const cluster_t *cluster, job_request_t *request, problem_t *problem) {
     AUTO_TEXTS char **names = text_split(request->partition, ",");
     AUTO_ARRAY char **distinct = NULL;
     EACH(name, names) {
-        if (!partition_find(cluster, *name)) {
+        const partition_entry_t *partition = partition_find(cluster, *name);
+        if (!partition) {
             return refuse_with_detail(problem, PROBLEM_INVALID_PARTITION, "invalid partition specified: %s", *name);
         }
-        if (!texts_contain(distinct, *name)) {
-            arrput(distinct, *name);
+        char *taker = open_or_alternate(cluster, partition)->name;
+        if (!texts_contain(distinct, taker)) {
+            arrput(distinct, taker);
         }
     }
     const partition_entry_t *usual = partition_find_default(cluster);
@@ -244,29 +186,29 @@ static bool resolve_partitions(const cluster_t *cluster, job_request_t *request,
                                 "no partition has Default=YES: name one with -p");
     }
     free(request->partition);
-    request->partition = distinct ? texts_join(distinct, ",") : text_copy(usual->story.current.name);
+    request->partition = distinct ? texts_join(distinct, ",") : text_copy(open_or_alternate(cluster, usual)->name);
     return true;
 }
 
-// The shortest of the partitions' defaults, so that it suits them all.
+// The longest of the partitions' defaults. In each of them, its own then holds.
 static int64_t usual_time_limit(partition_entry_t *const *partitions) {
-    int64_t shortest = UNLIMITED;
+    int64_t longest = 0;
     EACH(partition, partitions) {
-        const partition_t *rules = &(*partition)->story.current;
-        int64_t minutes = rules->default_time_minutes > 0 ? rules->default_time_minutes : rules->max_time_minutes;
-        shortest = minutes > 0 && (shortest == UNLIMITED || minutes < shortest) ? minutes : shortest;
+        int64_t minutes = partition_usual_minutes(&(*partition)->story.current);
+        longest = minutes == UNLIMITED || longest == UNLIMITED ? UNLIMITED : MAX(longest, minutes);
     }
-    return shortest;
+    return longest;
 }
 
 bool admit_to_partitions(const call_t *call, job_t *job, problem_t *problem) {
     cluster_t *cluster = call->cluster;
     job_request_t *request = &job->request;
     if (!resolve_partitions(cluster, request, problem) || !check_reservations(cluster, job, problem) ||
-        !check_nodes(cluster, request, problem) || !check_features(cluster, request, problem)) {
+        !check_wishes(cluster, request, problem)) {
         return false;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, request);
+    request->usual_time_limit |= !request->time_limit_minutes && arrlen(partitions) > 1;
     request->time_limit_minutes =
         request->time_limit_minutes ? request->time_limit_minutes : usual_time_limit(partitions);
     int64_t latest_start_ms = request_latest_start_ms(request);

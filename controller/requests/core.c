@@ -40,6 +40,7 @@ static const route_t routes[] = {
     ROUTE(job_resume,            ROLE_USER),
     ROUTE(job_top,               ROLE_USER),
     ROUTE(job_notify,            ROLE_USER),
+    ROUTE(license_list,          ROLE_READER),
     ROUTE(node_list,             ROLE_READER),
     ROUTE(node_update,           ROLE_ADMIN),
     ROUTE(node_delete,           ROLE_ADMIN),

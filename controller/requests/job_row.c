@@ -17,9 +17,10 @@ static void add_request(const cluster_t *cluster, job_row_t *row) {
     row->task_count = demand_task_count(&demand);
     row->total_memory_mb = demand_memory_mb(&demand);
     row->min_cpus_per_node = demand.min_cpus_per_node;
-    row->memory_mb = demand.memory_mb;
+    row->memory_mb = demand.all_memory ? 0 : demand.memory_mb;
     row->memory_per_cpu_mb = demand.memory_per_cpu_mb;
     row->exclusive = demand.exclusive;
+    row->sharing = demand.sharing;
     row->tres = job->shares ? job_allocated_tres(job) : demand_tres(&demand);
 }
 

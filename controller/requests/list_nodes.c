@@ -12,6 +12,16 @@ static bool is_completing(cluster_t *cluster, const node_entry_t *node) {
     return arrlen(node->strays) > 0;
 }
 
+static gres_share_t held_of_kind(const ledger_t *ledger, const node_gres_t *kind) {
+    gres_share_t held = {text_copy(kind->name), text_copy(kind->type), ledger->held_gres[kind - ledger->kinds], NULL};
+    EACH(index, kind->indices) {
+        if (held.count && ledger_holds_device(ledger, kind->name, *index)) {
+            arrput(held.indices, *index);
+        }
+    }
+    return held;
+}
+
 static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
     node_row_t row = {
         .node = node_copy(&node->record),
@@ -27,6 +37,9 @@ static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
         row.reserved |= (*reservation)->active;
         row.in_maintenance |=
             (*reservation)->active && reservation_has(&(*reservation)->record, RESERVED_FOR_MAINTENANCE);
+}
+    EACH(kind, node->ledger.kinds) {
+        arrput(row.allocated_gres, held_of_kind(&node->ledger, kind));
     }
     EACH(partition, node->partitions) {
         arrput(row.partitions, text_copy((*partition)->story.current.name));

@@ -17,6 +17,9 @@ bool handle_partition_list(call_t *call, const nothing_t *request, partition_lis
         EACH(node, partition->nodes) {
             row.cpu_count += (*node)->record.spec.hardware.cpus;
             row.memory_mb += (*node)->record.spec.hardware.memory_mb;
+            EACH(kind, (*node)->ledger.kinds) {
+                amounts_add(&row.gres, kind->name, kind->type, kind->count);
+            }
         }
         arrput(reply->rows, row);
     }

@@ -45,6 +45,16 @@ static bool is_among_names(const job_filter_t *filter, char *const *wanted, cons
     return !wanted;
 }
 
+static bool has_license(char *const *names, const job_request_t *request) {
+    AUTO_AMOUNTS *asked = names ? licenses_of(request->licenses) : NULL;
+    EACH(license, asked) {
+        if (texts_contain(names, license->name)) {
+            return true;
+        }
+    }
+    return !names;
+}
+
 static bool has_owner(const int64_t *uids, const job_t *job) {
     EACH(uid, uids) {
         if (*uid == job->uid) {
@@ -101,8 +111,7 @@ static bool meets(const call_t *call, const criteria_t *criteria, const job_t *j
            (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
-           is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) &&
-           has_partition(call, filter, job);
+is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) && has_license(filter->licenses, request) && has_partition(call, filter, job);
 }
 
 static void add_tasks(const array_t *array, const index_set_t *wanted, match_t **matches) {
@@ -234,7 +243,7 @@ static char *name_of(const match_t *match) {
 
 static bool names_something(const job_filter_t *filter) {
     return filter->ids || filter->uids || filter->names || filter->partitions || filter->accounts || filter->qos ||
-           filter->wckeys || filter->reservations || filter->states || !text_is_empty(filter->nodes);
+filter->wckeys || filter->reservations || filter->licenses || filter->states || !text_is_empty(filter->nodes);
 }
 
 // Whether the refusal is only that a task has finished before the rest of its array.

@@ -37,8 +37,9 @@ static bool sets(const job_update_t *update, const char *field) {
 
 // Memory is asked for in one way at a time, so naming one way drops the others.
 static void assign_fields(job_request_t *request, const job_update_t *update) {
-    if (sets(update, "memory_mb") || sets(update, "memory_per_cpu_mb") || sets(update, "all_memory")) {
-        request->memory_mb = request->memory_per_cpu_mb = request->all_memory = 0;
+    if (sets(update, "memory_mb") || sets(update, "memory_per_cpu_mb") || sets(update, "memory_per_gpu_mb") ||
+        sets(update, "all_memory")) {
+        request->memory_mb = request->memory_per_cpu_mb = request->memory_per_gpu_mb = request->all_memory = 0;
     }
     EACH(name, update->fields) {
         const field_t *field = record_find_field(job_request_type(), *name, strlen(*name));
@@ -80,6 +81,7 @@ static bool change_time_limit(const call_t *call, job_t *job, const job_update_t
                                 "the job has no time limit, or would have none left");
     }
     *limit += update->time_limit_change_minutes;
+    job->request.usual_time_limit &= !sets(update, "time_limit_minutes") && !update->time_limit_change_minutes;
     *limit = *limit || !job->start_time_ms ? *limit : UNLIMITED;
     if (*limit > 0 && !sets(update, "time_min_minutes")) {
         job->request.time_min_minutes = MIN(job->request.time_min_minutes, *limit);

@@ -102,7 +102,7 @@ static progress_t go_through_lines(scheduler_t *scheduler, int64_t effort_limit)
         if (!might_start(scheduler, line)) {
             line->backfill_pass = backfill->number;
         } else if (scheduler->cluster->conf.settings.scheduling.shortest_first) {
-            int64_t length_ms = planned_length_ms(line_head(line)->job->record.request.time_limit_minutes);
+            int64_t length_ms = planned_length_ms(line->demand.time_limit_minutes);
             arrput(backfill->contenders, ((struct contender){length_ms, line->rank}));
         } else {
             progress = try_line(scheduler, line, effort_limit);

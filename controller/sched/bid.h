@@ -19,5 +19,5 @@ char *portions_node_list(const portion_t *portions);
 // The shortest time limit with which it may start.
 static inline int64_t bid_shortest_minutes(const bid_t *bid) {
     const job_request_t *request = &bid->job->request;
-    return request->time_min_minutes > 0 ? request->time_min_minutes : request->time_limit_minutes;
+    return request->time_min_minutes > 0 ? request->time_min_minutes : bid->demand->time_limit_minutes;
 }

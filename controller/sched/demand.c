@@ -136,6 +136,18 @@ static void reckon_per_gpu(demand_t *demand, const job_request_t *request, const
     demand->memory_per_gpu_mb = names_memory(request) ? request->memory_per_gpu_mb : usual_mb;
 }
 
+int64_t partition_usual_minutes(const partition_t *partition) {
+    int64_t minutes =
+        partition->default_time_minutes > 0 ? partition->default_time_minutes : partition->max_time_minutes;
+    return minutes > 0 ? minutes : UNLIMITED;
+}
+
+static int64_t reckon_time_limit(const job_request_t *request, const partition_t *partition) {
+    int64_t asked = request->time_limit_minutes;
+    int64_t usual = request->usual_time_limit ? partition_usual_minutes(partition) : UNLIMITED;
+    return usual != UNLIMITED && (asked == UNLIMITED || usual < asked) ? MAX(usual, request->time_min_minutes) : asked;
+}
+
 static bool is_sharing(const job_request_t *request, const partition_t *partition) {
     bool willing = request->oversubscribe && !request->exclusive;
     return partition_most_holders(partition) > 1 && (partition->sharing == SHARING_FORCE || willing);
@@ -145,13 +157,14 @@ static demand_t demand_as_asked(const job_request_t *request, const partition_t 
                                 const settings_t *settings) {
     return (demand_t){
         .partition = partition->name,
+        .time_limit_minutes = reckon_time_limit(request, partition),
         .even = request->spread,
         .contiguous = request->contiguous,
         .least_loaded = partition->least_loaded || settings->least_loaded,
         .tasks = request->tasks,
         .tasks_per_node = request->tasks_per_node,
         .tasks_per_socket = request->tasks_per_socket,
-        .tasks_per_core = request->tasks_per_core,
+        .tasks_per_core = request->tasks_per_core ? request->tasks_per_core : settings->one_task_per_core,
         .tasks_per_gpu = request->tasks_per_gpu,
         .cpus_per_task = MAX(1, request->cpus_per_task),
         .min_cpus_per_node = request->min_cpus_per_node,
@@ -191,6 +204,11 @@ demand_t demand_of(const cluster_t *cluster, const job_request_t *request, const
     reckon_nodes(&demand, request, partition, range);
     reckon_memory(&demand, request, prevailing(partition->default_memory, settings->default_memory),
                   prevailing(partition->max_memory, settings->max_memory));
+    const partition_entry_t *entry =
+        demand.all_memory && partition->name ? partition_find(cluster, partition->name) : NULL;
+    if (entry) {
+        demand.memory_mb = MIN(entry->least_memory_mb, first_named(demand.max_memory_mb, INT64_MAX));
+    }
     int64_t tasks_on_each = demand.overcommit ? 1 : MAX(1, demand.tasks_per_node);
     demand.min_cpus_per_node = MAX(demand.min_cpus_per_node, tasks_on_each * demand.cpus_per_task);
     return demand;
@@ -254,7 +272,7 @@ limit_t demand_check_limits(const cluster_t *cluster, const job_request_t *reque
         return LIMIT_NODES;
     }
     if (partition->max_time_minutes &&
-        (request->time_limit_minutes == UNLIMITED || request->time_limit_minutes > partition->max_time_minutes)) {
+        (demand.time_limit_minutes == UNLIMITED || demand.time_limit_minutes > partition->max_time_minutes)) {
         return LIMIT_TIME;
     }
     int64_t asked_mb = MAX(demand.memory_mb, capped_product(request->memory_per_cpu_mb, demand.min_cpus_per_node));

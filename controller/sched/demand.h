@@ -6,6 +6,7 @@
 
 #define DEMAND_FIELDS(F)                                                                \
     F(TEXT, partition, "Its name")                                                      \
+    F(INT, time_limit_minutes, "There; -1 for no limit")                                \
     F(INT, min_nodes, "At least 1")                                                     \
     F(INT, max_nodes, "At least min_nodes")                                             \
     F(BOOL, spread, "As many nodes as can be had, not as few")                          \
@@ -26,7 +27,7 @@
     F(INT, memory_mb, "On each node")                                                   \
     F(INT, memory_per_cpu_mb, "In place of that")                                       \
     F(INT, memory_per_gpu_mb, "Likewise")                                               \
-    F(BOOL, all_memory, "Likewise")                                                     \
+    F(BOOL, all_memory, "Likewise; memory_mb is then the least that this can come to")  \
     F(INT, max_memory_mb, "The most that it may have on one node; or 0")                \
     F(BOOL, shares_memory, "Memory must be there, but is not held")                     \
     F(INT, tmp_disk_mb, "On each node")                                                 \
@@ -44,6 +45,9 @@
     F(TEXT, features, "A constraint")                                                   \
     F(TEXT, preferred_features, "Another, which is dropped when it cannot be met")
 RECORD_TYPE(demand, DEMAND_FIELDS);
+
+// DefaultTime, else MaxTime, else UNLIMITED.
+int64_t partition_usual_minutes(const partition_t *partition);
 
 // `partition` is NULL if the job's has gone. The result borrows its texts from the arguments.
 demand_t demand_of(const cluster_t *cluster, const job_request_t *request, const partition_t *partition);

@@ -93,6 +93,9 @@ static bool check_tasks_per_gpu(const job_request_t *request, const need_t *need
         if (need->per_task || request->gres_per_socket) {
             return fail(error, "--ntasks-per-gpu is mutually exclusive with --gpus-per-task and --gpus-per-socket");
         }
+        if (need_is_gpu(need) && MAX(need->per_job, need->per_node) * request->tasks_per_gpu > MAX_TASKS) {
+            return fail(error, "--ntasks-per-gpu comes to more than %d tasks", MAX_TASKS);
+        }
         if (need->per_job && request->tasks && request->tasks != need->per_job * request->tasks_per_gpu) {
             return fail(error, "--ntasks is not --gpus times --ntasks-per-gpu");
         }
@@ -103,7 +106,24 @@ static bool check_tasks_per_gpu(const job_request_t *request, const need_t *need
     if (request->tasks % request->tasks_per_gpu) {
         return fail(error, "--ntasks is not a multiple of --ntasks-per-gpu");
     }
+    if (!gpu_types && !request->tasks) {
+        return fail(error, "--ntasks-per-gpu needs a count of tasks or of GPUs");
+    }
     return gpu_types <= 1 || fail(error, "--ntasks-per-gpu goes with one type of GPU");
+}
+
+static bool check_per_gpu(const job_request_t *request, const need_t *needs, char **error) {
+    if (!text_is_empty(request->gres_per_socket) && !request->min_sockets) {
+        return fail(error, "--gpus-per-socket option requires --sockets-per-node specification");
+    }
+    if (request->cpus_per_gpu && request->cpus_per_task) {
+        return fail(error, "--cpus-per-gpu is mutually exclusive with --cpus-per-task");
+    }
+    if (request->tasks_per_gpu) {
+        return check_tasks_per_gpu(request, needs, error);
+    }
+    return !request->memory_per_gpu_mb || needs_include_gpus(needs) ||
+           fail(error, "--mem-per-gpu is given, but no GPU is asked for");
 }
 
 static bool check_needs(const job_request_t *request, const need_t *needs, const amount_t *named, char **error) {
@@ -124,7 +144,7 @@ static bool check_needs(const job_request_t *request, const need_t *needs, const
         return fail(error, "a job can ask for %d kinds of generic resource, and for %d types with --gpus",
                     MAX_GRES_KINDS, MAX_GPU_TYPES_PER_JOB);
     }
-    return !request->tasks_per_gpu || check_tasks_per_gpu(request, needs, error);
+    return check_per_gpu(request, needs, error);
 }
 
 static int compare_needs(const void *a, const void *b) {

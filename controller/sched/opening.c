@@ -20,7 +20,7 @@ static bool has_room_for(opening_t *opening, int64_t minutes) {
 static portion_t *place_for_less_time(opening_t *opening) {
     const job_request_t *request = &opening->outlook.bid->job->request;
     int64_t enough = request->time_min_minutes;
-    int64_t too_long = planned_length_ms(request->time_limit_minutes) / MS_PER_MINUTE;
+    int64_t too_long = planned_length_ms(opening->outlook.bid->demand->time_limit_minutes) / MS_PER_MINUTE;
     if (enough <= 0 || enough >= too_long || !has_room_for(opening, enough)) {
         return NULL;
     }
@@ -34,13 +34,13 @@ static portion_t *place_for_less_time(opening_t *opening) {
 
 bool opening_find(timeline_t *timeline, const bid_t *bid, uint64_t round, opening_t *opening) {
     *opening = (opening_t){.outlook = {.timeline = timeline, .bid = bid, .round = round, .at_once = true}};
-    set_limit(opening, bid->job->request.time_limit_minutes);
+    set_limit(opening, bid->demand->time_limit_minutes);
     opening->portions = outlook_place(&opening->outlook);
     opening->portions = opening->portions ? opening->portions : place_for_less_time(opening);
     if (opening->portions) {
         return true;
     }
-    set_limit(opening, bid->job->request.time_limit_minutes);
+    set_limit(opening, bid->demand->time_limit_minutes);
     opening->victims = victims_find(timeline->cluster, bid);
     return opening->victims.by_id && preemption_choose(opening->outlook, &opening->victims);
 }

@@ -83,7 +83,7 @@ static portion_t *try_to_place(sweep_t *sweep, const slot_t *former) {
 static void move_to(sweep_t *sweep, int64_t time_ms) {
     outlook_t *outlook = &sweep->outlook;
     const bid_t *bid = outlook->bid;
-    outlook->span = bid_span(outlook->timeline->cluster, bid, time_ms, bid->job->request.time_limit_minutes);
+    outlook->span = bid_span(outlook->timeline->cluster, bid, time_ms, bid->demand->time_limit_minutes);
     for (prospect_t *due; (due = RB_MIN(prospects, &sweep->by_next_look)) && due->next_look_ms <= time_ms;) {
         RB_REMOVE(prospects, &sweep->by_next_look, due);
         look_at(sweep, due);

@@ -66,7 +66,7 @@ static bool ledger_adds_up(const node_entry_t *node, char **error) {
         arrput(fresh.claims, *claim);
         arrlast(fresh.claims).partition = text_copy(claim->partition);
     }
-    ledger_describe(&fresh, &node->record.spec, ledger->shape.core_size == 1);
+    ledger_describe(&fresh, &node->record.spec, ledger->shape.grain);
     size_t holders_size = ledger->shape.cpu_count * sizeof *ledger->running_holders;
     bool equal = fresh.kinds == ledger->kinds && fresh.busy_cpus == ledger->busy_cpus &&
                  fresh.free_cpus == ledger->free_cpus && fresh.held_memory_mb == ledger->held_memory_mb &&

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/protocol/job_facts.h"
+#include "common/protocol/tres.h"
 #include "controller/state/file_pattern.h"
 
 // `names` are one variable's spellings, with blanks between.
@@ -69,13 +70,15 @@ static void add_identity(char ***variables, const job_t *job, const settings_t *
 
 static void add_allocation(char ***variables, const job_t *job) {
     const job_request_t *request = &job->request;
-    bool tasks_named = request->tasks || request->tasks_per_node;
+    bool tasks_named = request->tasks || request->tasks_per_node || request->tasks_per_gpu ||
+                       (request->gres_per_job && request->gres_per_task);
     AUTO_ARRAY int64_t *cpus = NULL;
     AUTO_ARRAY int64_t *tasks = NULL;
     int64_t task_count = 0;
     EACH(share, job->shares) {
-        arrput(cpus, arrlen(share->cpus));
-        arrput(tasks, tasks_named ? share->tasks : MAX(1, arrlen(share->cpus) / MAX(1, request->cpus_per_task)));
+        arrput(cpus, share_usable_cpus(job, share));
+        arrput(tasks, tasks_named || request->gres_per_task ? share->tasks
+                                                            : MAX(1, arrlast(cpus) / MAX(1, request->cpus_per_task)));
         task_count += share->tasks;
     }
     add_owned(variables, "SLURM_JOB_NODELIST SLURM_NODELIST", job_node_list(job, false));
@@ -87,18 +90,37 @@ static void add_allocation(char ***variables, const job_t *job) {
     add_unless_zero(variables, "SLURM_CPUS_PER_TASK", request->cpus_per_task);
 }
 
-// The first share shows what the defaults came to.
+// The shares show what the defaults came to. srun asks for as much on every node, so the least of them counts.
 static void add_memory(char ***variables, const job_t *job) {
     const job_request_t *request = &job->request;
-    const share_t *share = &job->shares[0];
-    bool by_cpu = job->memory_per_cpu_mb > 0;
+    int64_t least_mb = INT64_MAX;
+    EACH(share, job->shares) {
+        least_mb = MIN(least_mb, share->memory_mb);
+    }
+    bool by_node = !job->memory_per_cpu_mb && !request->memory_per_gpu_mb;
     add_unless_zero(variables, "SLURM_MEM_PER_CPU", job->memory_per_cpu_mb);
-    add_unless_zero(variables, "SLURM_MEM_PER_NODE", by_cpu ? 0 : MAX(request->memory_mb, share->memory_mb));
+    add_unless_zero(variables, "SLURM_MEM_PER_NODE", by_node ? MAX(request->memory_mb, least_mb) : 0);
+    add_unless_zero(variables, "SLURM_MEM_PER_GPU", request->memory_per_gpu_mb);
+}
+
+// By the ledger's numbers. A node that hides the others' devices numbers them afresh for the job's processes.
+// On a cluster that hands out no GPUs, the submitter's own choice of them is left alone.
+static void add_gpus(char ***variables, const share_t *share, const settings_t *settings) {
+    AUTO_ARRAY int64_t *gpus = share_devices(share, GPU);
+    AUTO_FREE char *list = NULL;
+    EACH(gpu, gpus) {
+        text_append(&list, "%s%" PRId64, list ? "," : "", *gpu);
+    }
+    add_text(variables, "SLURM_JOB_GPUS", list);
+    add_unless_zero(variables, "SLURM_GPUS_ON_NODE", arrlen(gpus));
+    if (gpus || texts_contain(settings->gres_types, GPU)) {
+        add_text(variables, "CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES", list);
+    }
 }
 
 static void add_for_script(char ***variables, const job_t *job) {
     add_memory(variables, job);
-    add_number(variables, "SLURM_CPUS_ON_NODE", arrlen(job->shares[0].cpus));
+    add_number(variables, "SLURM_CPUS_ON_NODE", share_usable_cpus(job, &job->shares[0]));
     add_number(variables, "SLURM_PROCID SLURM_LOCALID SLURM_NODEID SLURM_GTIDS", 0);
     add_text(variables, "SLURM_NODE_ALIASES", "(null)");
     add_number(variables, "SLURM_JOB_START_TIME", job->start_time_ms / MS_PER_S);
@@ -127,6 +149,7 @@ char **job_variables(const job_t *job, const own_step_t *step, const settings_t 
     char **variables = NULL;
     add_identity(&variables, job, settings);
     add_allocation(&variables, job);
+    add_gpus(&variables, job_find_share(job, step->node), settings);
     if (step->number == STEP_BATCH) {
         add_for_script(&variables, job);
     } else {

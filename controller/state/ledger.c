@@ -88,24 +88,27 @@ static void count_claim(ledger_t *ledger, const claim_t *claim, int change) {
     }
 }
 
-static cpu_shape_t shape_of(const hardware_t *hardware, bool single_threads) {
+static cpu_shape_t shape_of(const hardware_t *hardware, grain_t grain) {
     int64_t cores = hardware->sockets * hardware->cores_per_socket;
     int64_t threads = hardware->cpus == cores * hardware->threads_per_core ? hardware->threads_per_core : 1;
     bool sockets_are_equal = hardware->sockets > 0 && hardware->cpus % hardware->sockets == 0;
+    int64_t socket_size = sockets_are_equal ? hardware->cpus / hardware->sockets : hardware->cpus;
+    const int64_t sizes[] = {[GRAIN_THREAD] = 1, [GRAIN_CORE] = threads, [GRAIN_SOCKET] = socket_size};
     return (cpu_shape_t){
         .cpu_count = hardware->cpus,
-        .socket_size = sockets_are_equal ? hardware->cpus / hardware->sockets : hardware->cpus,
+        .socket_size = socket_size,
         .threads = threads,
-        .core_size = single_threads ? 1 : threads,
+        .core_size = sizes[grain],
+        .grain = grain,
     };
 }
 
-void ledger_describe(ledger_t *ledger, const node_spec_t *spec, bool single_threads) {
+void ledger_describe(ledger_t *ledger, const node_spec_t *spec, grain_t grain) {
     assert(arrlen(spec->resources) <= MAX_GRES_KINDS);
     free(ledger->running_holders);
     *ledger = (ledger_t){
         .claims = ledger->claims,
-        .shape = shape_of(&spec->hardware, single_threads),
+        .shape = shape_of(&spec->hardware, grain),
         .kinds = spec->resources,
         .running_holders = memory_allocate(spec->hardware.cpus * sizeof *ledger->running_holders),
         .free_cpus = spec->hardware.cpus,

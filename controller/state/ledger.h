@@ -4,6 +4,7 @@
 #include "common/limits.h"
 #include "common/protocol/job.h"
 #include "common/protocol/node.h"
+#include "common/protocol/settings.h"
 
 // What a job takes of one node, in counts.
 typedef struct {
@@ -32,7 +33,8 @@ typedef struct {
     int64_t cpu_count;
     int64_t socket_size; // in CPUs
     int64_t threads;     // the CPUs of one core
-    int64_t core_size;   // CPUs are handed out in aligned groups of this many: `threads`, or 1 under CR_CPU
+    int64_t core_size;   // CPUs are handed out in aligned groups of this many: a core's, unless the grain is another
+    grain_t grain;
 } cpu_shape_t;
 
 typedef struct {
@@ -50,7 +52,7 @@ typedef struct {
 } ledger_t;
 
 // To be called whenever `spec` has been replaced. Claims on what the node no longer has are kept, and do not count.
-void ledger_describe(ledger_t *ledger, const node_spec_t *spec, bool single_threads);
+void ledger_describe(ledger_t *ledger, const node_spec_t *spec, grain_t grain);
 void ledger_clear(ledger_t *ledger);
 
 // Adds the job as a holder of all that is in `share`, one of its own, whose arrays must outlive the claim.

@@ -94,7 +94,7 @@ static void apply_spec(cluster_t *cluster, node_entry_t *node, const node_spec_t
 }
 
 static void size_ledger(const cluster_t *cluster, node_entry_t *node) {
-    ledger_describe(&node->ledger, &node->record.spec, cluster->conf.settings.single_threads);
+    ledger_describe(&node->ledger, &node->record.spec, cluster->conf.settings.grain);
 }
 
 node_entry_t *node_describe(cluster_t *cluster, const node_spec_t *spec, bool joined) {

@@ -159,12 +159,20 @@ void partitions_gather_nodes(cluster_t *cluster) {
         arrfree(partition->nodes);
         arrfree(partition->nodes_by_weight);
         partition_find_nodes(cluster, &partition->story.current, &partition->nodes, &about_nodes_since_gone);
+        partition->least_memory_mb = partition->nodes ? INT64_MAX : 0;
         EACH(node, partition->nodes) {
+            partition->least_memory_mb = MIN(partition->least_memory_mb, node_memory_mb(*node));
             arrput((*node)->partitions, partition);
             arrput(partition->nodes_by_weight, *node);
         }
         array_sort(partition->nodes_by_weight, compare_weights);
     }
+}
+
+int64_t partition_over_time_minutes(const cluster_t *cluster, const char *name) {
+    const partition_entry_t *partition = partition_find(cluster, name);
+    return partition && partition->story.current.has_over_time_limit ? partition->story.current.over_time_limit_minutes
+                                                                     : cluster->conf.settings.over_time_limit_minutes;
 }
 
 bool partition_allows(const cluster_t *cluster, const partition_t *record, int64_t uid, int64_t gid) {

@@ -7,7 +7,8 @@ struct partition_entry {
     partition_story_t story;
     node_entry_t **nodes;           // in the cluster's order
     node_entry_t **nodes_by_weight; // the same, the lightest first
-    uint64_t promised_in_round;     // the scheduler's
+    int64_t least_memory_mb; // that a job may have of any of them
+    uint64_t promised_in_round; // the scheduler's
 };
 
 #define EACH_PARTITION(partition, cluster)                                         \
@@ -36,6 +37,9 @@ void partitions_gather_nodes(cluster_t *cluster);
 
 // Whether AllowGroups lets the user in.
 bool partition_allows(const cluster_t *cluster, const partition_t *record, int64_t uid, int64_t gid);
+
+// The OverTimeLimit that holds in the partition of that name, which may have gone.
+int64_t partition_over_time_minutes(const cluster_t *cluster, const char *name);
 
 // How many running jobs OverSubscribe lets hold one core.
 static inline int64_t partition_most_holders(const partition_t *record) {

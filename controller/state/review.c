@@ -3,6 +3,7 @@
 #include "controller/state/dependencies.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
+#include "controller/state/partitions.h"
 
 // The earlier of two times that lie ahead; 0 stands for none.
 static int64_t sooner(const cluster_t *cluster, int64_t a_ms, int64_t b_ms) {
@@ -59,7 +60,7 @@ static int64_t review_running(cluster_t *cluster, job_entry_t *job) {
         !node_table_find(&cluster->nodes, record->shares[0].node)->session) {
         return 0;
     }
-    int64_t grace_minutes = cluster->conf.settings.over_time_limit_minutes;
+    int64_t grace_minutes = partition_over_time_minutes(cluster, record->partition);
     int64_t stop_ms = grace_minutes == UNLIMITED ? 0 : limit_ms + grace_minutes * MS_PER_MINUTE;
     int64_t warning_ms = 0;
     if (request->warning_signal && !record->warned && job_find_step(record, STEP_BATCH, NULL)) {

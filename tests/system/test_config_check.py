@@ -19,17 +19,17 @@ class ConfigCheck(ClusterTest):
         return [line.removeprefix("jitney config: error: ") for line in lines]
 
     def test_partitions_are_counted_and_keys_are_sorted(self):
-        report = self.report(self.CONF + "SlurmUser=slurm\nLicenses=idl:4\nKillWait=1\nKillWait=2\n")
+        report = self.report(self.CONF + "SlurmUser=slurm\nLicenseParameters=x\nKillWait=1\nKillWait=2\n")
         table, honoured, not_needed, not_supported, others, verdict = report.split("\n\n")
         self.assertEqual(table.splitlines()[1].split(), ["main", "2", "8", "default"])
         self.assertRegex(honoured, "(?s)^Honoured:.* RealMemory .* KillWait")
         self.assertRegex(not_needed, "^Not needed here:\n  SlurmUser\n")
-        self.assertRegex(not_supported, "^Not supported:\n  slurm.conf:4: Licenses .*: licenses are not counted$")
+        self.assertRegex(not_supported, "^Not supported:\n  slurm.conf:4: LicenseParameters .* is asked$")
         self.assertRegex(others, "^Other warnings:\n  slurm.conf:5: KillWait=1 is overridden")
         self.assertEqual(verdict, "Cluster local would start, with 2 nodes and 2 warnings.")
 
     def test_quiet_prints_nothing_for_a_usable_file(self):
-        self.assertEqual(self.report(self.CONF + "Licenses=idl:4\n", "--quiet"), "")
+        self.assertEqual(self.report(self.CONF + "LicenseParameters=x\n", "--quiet"), "")
 
     def test_passwords_are_not_printed(self):
         self.assertNotIn("hunter2", self.report(self.CONF + "JobCompPass=hunter2\nJobCompPass=hunter22\n"))

@@ -1,7 +1,6 @@
 #include <signal.h>
 
 #include "cli/job/context.h"
-#include "cli/job/cpu_layout.h"
 #include "cli/job/request.h"
 #include "cli/sbatch/options.h"
 #include "tests/unit/test.h"
@@ -34,10 +33,18 @@ static const struct {
     {"-N4 -n2", {.min_nodes = 2, .max_nodes = 2, .tasks = 2}},
     {"-N1k", {.min_nodes = 1024, .max_nodes = 1024}},
     {"-w n3,n1,n[1-2] -n2", {.min_nodes = 2, .max_nodes = 2, .tasks = 2, .required_nodes = "n[1-2]"}},
-    {"-N2 --sockets-per-node=2", {.min_nodes = 2, .max_nodes = 2, .tasks = 4}},
-    {"-B 2:3-4:*", {.tasks = 6}},
-    {"-N2-4 --use-min-nodes", {.min_nodes = 2, .max_nodes = 2}},
-    {"-N1 -n4 --contiguous --spread-job", {.min_nodes = 1, .max_nodes = 1, .tasks = 4}},
+    {"-N2 --sockets-per-node=2", {.min_nodes = 2, .max_nodes = 2, .tasks = 4, .min_sockets = 2}},
+    {"-B 2:3-4:*", {.tasks = 6, .min_sockets = 2, .min_cores_per_socket = 3}},
+    {"-N2-4 --use-min-nodes", {.min_nodes = 2, .max_nodes = 4, .fewest_nodes = true}},
+    {"-n4 --contiguous --spread-job", {.tasks = 4, .contiguous = true, .spread = true}},
+    {"-N2 --hint=nomultithread", {.min_nodes = 2, .max_nodes = 2, .threads_per_core = 1}},
+    {"--hint=nomultithread --threads-per-core=2", {.threads_per_core = 2}},
+    {"--hint=compute_bound --ntasks-per-core=2", {.tasks_per_core = 2}},
+    {"--hint=multithread", {0}},
+    {"-G a100:2,t4:1 --gpus-per-task=1", {.gres_per_job = "gpu:a100:2,gpu:t4:1", .gres_per_task = "gpu:1"}},
+    {"--gres=nvme:1G --gpus-per-node=2", {.gres_per_node = "gpu:2,nvme:1G"}},
+    {"--gres=gpu:1 --gpus-per-node=2", {.gres_per_node = "gpu:1"}},
+    {"--gres=gpu --gres=none --mem-per-gpu=2G", {.memory_per_gpu_mb = 2048}},
     {"--mem=0", {.all_memory = true}},
     {"-t 0 --time-min=0:30", {.time_limit_minutes = UNLIMITED, .time_min_minutes = 1}},
     {"--signal=USR1", {.warning_signal = SIGUSR1, .warning_lead_s = 60}},
@@ -49,7 +56,7 @@ static const struct {
     {"-o none", {.output = "/dev/null"}},
     {"--mail-type=end --mail-type=Begin,abort", {.mail_types = "BEGIN,END"}},
     {"--mail-type=ALL --mail-type=NONE", {0}},
-    {"--gres=gpu:0,none -G0 --reservation= --switches=1 --cpu-freq=high", {0}},
+    {"--reservation= --switches=1 --cpu-freq=high", {0}},
 };
 
 TEST_EACH(options_make_the_request, COUNT_OF(requests)) {
@@ -77,10 +84,8 @@ static const struct {
     {"-m block:plane", "Invalid --distribution"},
     {"-B 1:1:1:1", "Invalid --extra-node-info"},
     {"--get-user-env=5x", "Invalid --get-user-env"},
-    {"--gres=gpu:0,gpu:a100:10", "--gres is not supported"},
-    {"--gres=gpu", "--gres is not supported"},
-    {"-n2 --contiguous", "--contiguous is not supported"},
-    {"-N1-2 -n4 --use-min-nodes", "--use-min-nodes is not supported"},
+    {"--gpus=x:y:z", "Invalid generic resource"},
+    {"--mem-per-gpu=1 --mem-per-cpu=1", "mutually exclusive"},
     {"--exclusive=user", "--exclusive=user is not supported"},
 };
 
@@ -133,34 +138,6 @@ TEST(refused_variable_is_named) {
     AUTO_FREE char *error = NULL;
     ck_assert(!try_options("", &options, &error));
     assert_contains(error, "(set by SBATCH_CONTAINER)");
-}
-
-static const struct {
-    const char *typed;
-    int64_t threads;
-    const char *refused;
-} layouts[] = {
-    {"--hint=nomultithread --threads-per-core=1 --ntasks-per-core=1 -n8", 1, NULL},
-    {"--hint=nomultithread", 2, "--hint"},
-    {"--hint=multithread --threads-per-core=2", 2, NULL},
-    {"--threads-per-core=1", 2, "--threads-per-core"},
-    {"--ntasks-per-core=1 -n8", 2, "--ntasks-per-core"},
-    {"--ntasks-per-core=1 -n8 -c2", 2, NULL},
-    {"--ntasks-per-socket=2 -n8", 1, "--ntasks-per-socket"},
-    {"--ntasks-per-socket=2 -n8 --ntasks-per-node=2", 1, NULL},
-    {"--sockets-per-node=3", 1, "--sockets-per-node"},
-    {"--sockets-per-node=3 -p elsewhere", 1, NULL},
-};
-
-TEST_EACH(layout_passes_only_if_no_placement_can_break_it, COUNT_OF(layouts)) {
-    AUTO_RECORD(job_options) options = job_options(layouts[_i].typed);
-    int64_t threads = layouts[_i].threads;
-    hardware_t hardware = {.cpus = 8 * threads, .sockets = 2, .cores_per_socket = 4, .threads_per_core = threads};
-    AUTO_ARRAY node_row_t *nodes = NULL;
-    arrput(nodes, ((node_row_t){.node.spec = {.name = "n1", .hardware = hardware}}));
-    AUTO_FREE char *error = NULL;
-    ck_assert_int_eq(cpu_layout_check(&options, nodes, &error), !layouts[_i].refused);
-    ck_assert(text_starts_with(error, layouts[_i].refused));
 }
 
 static job_context_t context_of(const char *typed) {

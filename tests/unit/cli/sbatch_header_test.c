@@ -53,8 +53,7 @@ static const struct {
     {"#!/bin/sh\n#SBATCH\u00A0-n\u00A02", 2, "no-break space"},
     {"#!/bin/sh\n#SBATCH \u2013nodes=2", 2, "long dash"},
     {"#!/bin/sh\n#SBATCH -J \u201Cmy job\u201D", 2, "curly quote"},
-    {"#!/bin/sh\n#SBATCH --gres=gpu:1", 2, "--gres is not supported by Jitney"},
-    {"#!/bin/sh\n#PBS -l nodes=1:gpus=2", 2, "--gpus-per-node is not supported by Jitney"},
+    {"#!/bin/sh\n#SBATCH --reboot", 2, "--reboot is not supported by Jitney"},
 };
 
 TEST_EACH(mistake_is_found_in_its_line, COUNT_OF(mistakes)) {

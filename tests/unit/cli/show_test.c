@@ -33,7 +33,7 @@ TEST(long_task_list_is_cut_at_the_users_length) {
 }
 
 TEST(tres_leaves_out_what_is_zero) {
-    assert_owned_text(show_tres((tres_t){8, 4096, 2, 8}), "cpu=8,mem=4G,node=2,billing=8");
+    assert_owned_text(show_tres((tres_t){8, 4096, 2, 8, NULL}), "cpu=8,mem=4G,node=2,billing=8");
     assert_owned_text(show_tres((tres_t){.cpus = 3}), "cpu=3");
     assert_owned_text(show_tres((tres_t){0}), "");
 }

@@ -65,9 +65,8 @@ TEST(keys_without_effect_are_kept_and_warned_about) {
     assert_owned_text(text_format("%s%s%s%s", *p->allow_accounts, *p->deny_accounts, *p->allow_qos, *p->deny_qos),
                       "abcd");
     ck_assert(p[1].sharing == SHARING_YES && p[1].sharing_count == 4);
-    ck_assert_int_eq(arrlen(conf.shown.warnings), 7);
-    assert_contains(conf.shown.warnings[1], "t.conf:1: OverSubscribe=FORCE is not supported");
-    assert_contains(conf.shown.warnings[5], "t.conf:2: DenyQos is not supported");
+    ck_assert_int_eq(arrlen(conf.shown.warnings), 4);
+    assert_contains(conf.shown.warnings[3], "t.conf:2: DenyQos is not supported");
 }
 
 TEST(keys_that_ask_for_nothing_are_not_warned_about) {
@@ -164,8 +163,7 @@ static const struct {
 } refused_changes[] = {
     {"MaxTime", "soon", "MaxTime=soon: expected a time"},
     {"MaxTme", "5", "did you mean MaxTime?"},
-    {"MaxCPUsPerNode", "4", "MaxCPUsPerNode is not supported"},
-    {"OverSubscribe", "FORCE", "OverSubscribe=FORCE is not supported"},
+    {"MaxCPUsPerSocket", "4", "MaxCPUsPerSocket is not supported"},
     {"MaxNodes", "0", "State=DOWN is the way"},
     {"PartitionName", "q", "cannot be renamed"},
     {NULL, NULL, "unknown key"},
