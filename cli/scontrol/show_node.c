@@ -79,6 +79,13 @@ static void print_use(sheet_t *sheet, const node_row_t *row) {
     sheet_line(sheet, "ExtSensorsJoules=n/s ExtSensorsWatts=0 ExtSensorsTemp=n/s");
 }
 
+static void print_containment(sheet_t *sheet, const means_t *means) {
+    const char *cores = means->affinity ? "affinity" : "none";
+    const char *memory = means->loose_memory ? "none" : "sampled";
+    sheet_line(sheet, "Tracking=%s CoreLimit=%s MemoryLimit=%s DeviceLimit=%s", means->cgroup ? "cgroup" : "subreaper",
+               means->cpuset ? "cpuset" : cores, means->memory ? "cgroup" : memory, means->devices ? "cgroup" : "none");
+}
+
 static void print_notes(sheet_t *sheet, const node_t *node) {
     if (!text_is_empty(node->reason)) {
         sheet_line(sheet, "Reason=%s", node->reason);
@@ -106,6 +113,9 @@ static void print_node(const session_t *session, const node_row_t *row) {
     }
     print_host(&sheet, row);
     print_use(&sheet, row);
+    if (has_registered(&row->node) && !row->node.agent.pretend) {
+        print_containment(&sheet, &row->containment);
+    }
     print_notes(&sheet, &row->node);
 }
 

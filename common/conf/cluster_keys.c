@@ -279,7 +279,7 @@ static const conf_key_t rows[] = {
     {"SwitchParameters", UNSUPPORTED("no interconnect is set up for jobs")},
     {"SwitchType", UNSUPPORTED("no interconnect is set up for jobs"), .preset = "switch/none"},
     {"TaskEpilog", PROGRAM(task_epilog)},
-    {"TaskPlugin", .words = &task_plugin_words, .preset = "task/none"},
+    {"TaskPlugin", .words = &task_plugin_words, .preset = "task/affinity,task/cgroup"},
     {"TaskPluginParam", NO_BINDING},
     {"TaskProlog", PROGRAM(task_prolog)},
     {"TCPTimeout", TUNING, SECONDS},
@@ -294,7 +294,7 @@ static const conf_key_t rows[] = {
     {"UnkillableStepTimeout", UNSUPPORTED("a process that outlives SIGKILL does not drain its node"), SECONDS},
     {"UrlParserType", PLUGIN},
     {"UsePAM", UNSUPPORTED("jobs do not pass through PAM"), FLAG, .preset = "NO"},
-    {"VSizeFactor", NO_MEMORY_LIMIT, SHORT_NUMBER, .unit = "percent", .preset = "0"},
+    {"VSizeFactor", UNSUPPORTED("virtual memory is not limited"), SHORT_NUMBER, .unit = "percent", .preset = "0"},
     {"WaitTime", NO_STEPS, SECONDS, .preset = "0"},
     {"X11Parameters", UNSUPPORTED("X11 is not forwarded"), .preset = ""},
 };

@@ -292,10 +292,17 @@ static const conf_key_t reconfiguration_flags[] = {
 };
 const key_table_t reconfiguration_words = OPTIONS(reconfiguration_flags);
 
+#define BINDS(whether) \
+    HONOURED, .store = store_flag, .offset = offsetof(settings_t, node.containment.unbound), .bare = !(whether)
+
 static const conf_key_t task_plugins[] = {
-    {"task/none", HONOURED},
-    {"none", HONOURED},
-    {"*", UNSUPPORTED("jobs are not confined to their cores, memory or devices")},
+    {"task/affinity", BINDS(true)},
+    {"affinity", BINDS(true)},
+    {"task/cgroup", BINDS(true)},
+    {"cgroup", BINDS(true)},
+    {"task/none", BINDS(false), .note = "jobs are not bound to their cores"},
+    {"none", BINDS(false), .note = "jobs are not bound to their cores"},
+    {"*", UNSUPPORTED("there are no other ways to confine a job")},
 };
 const key_table_t task_plugin_words = OPTIONS(task_plugins);
 

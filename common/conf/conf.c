@@ -125,7 +125,7 @@ static void survey(const char *path, const char *text, conf_t *conf, findings_t 
     build(&gathering, &source, conf);
     if (!text) {
         const pair_t *plugstack = pairs_find(gathering.settings, "PlugStackConfig");
-        side_files_read(&source, path, plugstack ? plugstack->value : NULL);
+        side_files_read(&source, plugstack ? plugstack->value : NULL, conf);
     }
     findings_sort(findings);
 }

@@ -21,8 +21,8 @@ RECORD_TYPE(node_set, NODE_SET_FIELDS);
     F(RECORD(configuration), shown, "For scontrol show config, and the warnings")
 RECORD_TYPE(conf, CONF_FIELDS);
 
-// Reads `path` and what it includes into `conf`, which starts empty and is left so on failure. The keys of cgroup.conf,
-// gres.conf and plugstack.conf beside it are checked too. An error or a warning starts with "FILE:LINE: ", or with
+// Reads `path` and what it includes into `conf`, which starts empty and is left so on failure. cgroup.conf, gres.conf
+// and plugstack.conf beside it are read too. An error or a warning starts with "FILE:LINE: ", or with
 // "FILE: " if it is about the whole file.
 bool conf_read(const char *path, conf_t *conf, char **error);
 

@@ -2,6 +2,7 @@
 #include "common/conf/node_keys.h"
 
 #include "common/conf/conf.h"
+#include "common/conf/node_gres.h"
 #include "common/conf/notes.h"
 #include "common/conf/values.h"
 
@@ -47,7 +48,7 @@ static const conf_key_t node_rows[] = {
     {"CpuSpecList", NO_SPECIAL_CORES},
     {"Feature", HONOURED, NODE(names, spec.features), .yields_to = "Features"},
     {"Features", HONOURED, NODE(names, spec.features)},
-    {"Gres", NO_GRES, NODE(text, spec.gres)},
+    {"Gres", HONOURED, .type = &as_node_gres, NODE(node_gres, spec)},
     {"MemSpecLimit", MEGABYTES(reserved_memory_mb)},
     {"NodeAddr", ADDRESS},
     {"NodeHostname", NOT_NEEDED("a host says which node it is when it joins")},
@@ -56,7 +57,7 @@ static const conf_key_t node_rows[] = {
     {"Procs", COUNT(spec.hardware.cpus), .yields_to = "CPUs"},
     {"RealMemory", MEGABYTES(hardware.memory_mb), .least = 1, .preset = "1"},
     {"Reason", HONOURED, NODE(text, spec.reason)},
-    {"RestrictedCoresPerGPU", NO_GRES, .type = &as_number, .preset = "0"},
+    {"RestrictedCoresPerGPU", UNSUPPORTED("no cores are kept for jobs with GPUs"), .type = &as_number, .preset = "0"},
     {"Sockets", COUNT(spec.hardware.sockets), .yields_to = "SocketsPerBoard"},
     {"SocketsPerBoard", COUNT(sockets_per_board)},
     {"State", .words = &state_words},

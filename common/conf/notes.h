@@ -17,7 +17,7 @@
 
 // Not supported.
 #define NO_ACCOUNTING UNSUPPORTED("there is no accounting, so no sacct, accounts, QOS or limits on them")
-#define NO_BINDING UNSUPPORTED("jobs are not bound to their cores")
+#define NO_BINDING UNSUPPORTED("only srun --cpu-bind chooses how tasks are bound within their cores")
 #define NO_BURST_BUFFER UNSUPPORTED("there are no burst buffers")
 #define NO_CONTAINERS UNSUPPORTED("jobs get no private /tmp or other namespaces")
 #define NO_FAILOVER UNSUPPORTED("there is no standby controller")
@@ -27,7 +27,6 @@
 #define NO_GRES UNSUPPORTED("GPUs and other generic resources are not handed out")
 #define NO_JOB_LOG UNSUPPORTED("no log of finished jobs is written; sacct and `jitney watch --json` report each")
 #define NO_LABELS UNSUPPORTED("nodes are not kept apart by security label")
-#define NO_MEMORY_LIMIT UNSUPPORTED("a job is not held to the memory that it asked for")
 #define NO_POWER_SAVING UNSUPPORTED("nodes are never powered down, powered up or rebooted")
 #define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")

@@ -27,7 +27,9 @@ void usage_add(usage_t *total, const usage_t *part) {
 }
 
 void means_narrow(means_t *means, const containment_rules_t *rules) {
+    means->affinity &= !rules->unbound;
     means->cpuset &= means->affinity && !rules->loose_cores;
     means->memory &= !rules->loose_memory;
+    means->loose_memory = rules->loose_memory;
     means->devices &= !rules->loose_devices;
 }

@@ -49,11 +49,13 @@ RECORD_TYPE(usage, USAGE_FIELDS);
 // Adds one node's or step's: times are summed, and the higher peaks are kept.
 void usage_add(usage_t *total, const usage_t *part);
 
-// From cgroup.conf.
+// From cgroup.conf and TaskPlugin.
 #define CONTAINMENT_RULES_FIELDS(F)                                                                           \
+    F(BOOL, unbound, "TaskPlugin=task/none: jobs run on any core")                                            \
     F(BOOL, loose_cores, "ConstrainCores=no: jobs are bound, but get no cpuset")                              \
     F(BOOL, loose_devices, "ConstrainDevices=no")                                                             \
     F(BOOL, loose_memory, "ConstrainRAMSpace=no")                                                             \
+    F(BOOL, loose_swap, "ConstrainSwapSpace=no")                                                              \
     F(BOOL, limit_default_memory, "ConstrainRAMSpace=yes: a job that named no memory is held to the default") \
     F(INT, memory_percent, "AllowedRAMSpace: the limit, as a part of what was asked for; 0 counts as 100")    \
     F(INT, swap_percent, "AllowedSwapSpace, likewise; 0 for none")                                            \
@@ -66,6 +68,7 @@ RECORD_TYPE(containment_rules, CONTAINMENT_RULES_FIELDS);
     F(TEXT, cgroup, "The folder that holds job_ID/step_ID; empty if it has none") \
     F(BOOL, cpuset, "A process cannot leave its cores")                           \
     F(BOOL, memory, "The kernel keeps the memory limit")                          \
+    F(BOOL, loose_memory, "Nothing keeps it, as the site wishes")                 \
     F(BOOL, devices, "A process cannot open GPUs that are not its own")
 RECORD_TYPE(means, MEANS_FIELDS);
 

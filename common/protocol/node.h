@@ -33,7 +33,7 @@ RECORD_TYPE(node_gres, NODE_GRES_FIELDS);
     F(INT, reserved_memory_mb, "MemSpecLimit: kept back for the system") \
     F(INT, weight, "Lighter nodes are used first")                       \
     F(TEXTS, features, "Features")                                       \
-    F(TEXT, gres, "Gres, as written")                                    \
+    F(TEXT, gres, "Gres, as Slurm shows it")                             \
     F(RECORDS(node_gres), resources, "What that and gres.conf come to")  \
     F(BOOL, starts_future, "State=FUTURE")                               \
     F(BOOL, starts_down, "State=DOWN")                                   \
@@ -79,6 +79,7 @@ RECORD_TYPE(node, NODE_FIELDS);
 #define NODE_ROW_FIELDS(F)                                                                 \
     F(RECORD(node), node, "As stored")                                                     \
     F(BOOL, responding, "Its agent is registered and has been heard lately")               \
+    F(RECORD(means), containment, "Those of its agent's means that the site lets it use")  \
     F(BOOL, completing, "A job that has ended still holds some of it")                     \
     F(BOOL, reserved, "A reservation has it now")                                          \
     F(BOOL, in_maintenance, "One with the flag MAINT")                                     \

@@ -26,6 +26,7 @@ static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
     node_row_t row = {
         .node = node_copy(&node->record),
         .responding = node_is_responding(node),
+        .containment = means_copy(&node->record.agent.means),
         .completing = is_completing(cluster, node),
         .allocated_cpus = node->ledger.busy_cpus,
         .allocated_memory_mb = node->ledger.held_memory_mb,
@@ -33,11 +34,12 @@ static node_row_t row_of(cluster_t *cluster, const node_entry_t *node) {
         .free_memory_mb = node->free_memory_mb,
         .last_busy_time_ms = node->last_busy_time_ms,
     };
+    means_narrow(&row.containment, &cluster->conf.settings.node.containment);
     EACH(reservation, node->reservations) {
         row.reserved |= (*reservation)->active;
         row.in_maintenance |=
             (*reservation)->active && reservation_has(&(*reservation)->record, RESERVED_FOR_MAINTENANCE);
-}
+    }
     EACH(kind, node->ledger.kinds) {
         arrput(row.allocated_gres, held_of_kind(&node->ledger, kind));
     }

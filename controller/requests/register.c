@@ -1,6 +1,7 @@
 // node.register: an agent says what it holds, and the controller makes that agree with what its jobs want there.
 #include <inttypes.h>
 
+#include "common/conf/node_gres.h"
 #include "common/limits.h"
 #include "controller/requests/report.h"
 #include "controller/state/lifecycle.h"
@@ -17,7 +18,8 @@ static bool is_plausible(const hardware_t *hardware) {
             return false;
         }
     }
-    return hardware->memory_mb >= 1 && hardware->memory_mb <= MAX_MEMORY_MB;
+    return hardware->memory_mb >= 1 && hardware->memory_mb <= MAX_MEMORY_MB && hardware->gpus >= 0 &&
+           hardware->gpus <= MAX_NODE_DEVICES;
 }
 
 // A node that slurm.conf does not name is what its agent says that it is.
@@ -36,7 +38,7 @@ static node_entry_t *admit(cluster_t *cluster, const char *name, const registrat
     if (*refusal) {
         return NULL;
     }
-    node_spec_t spec = node_joined_spec(cluster, name, &registration->hardware, registration->features);
+    AUTO_RECORD(node_spec) spec = node_joined_spec(cluster, name, &registration->hardware, registration->features);
     if (!node || !record_equal(node_spec_type(), &node->record.spec, &spec)) {
         node = node_describe(cluster, &spec, true);
         cluster_layout_changed(cluster);
@@ -44,13 +46,18 @@ static node_entry_t *admit(cluster_t *cluster, const char *name, const registrat
     return node;
 }
 
-static char *shortfall(const hardware_t *claimed, const hardware_t *found) {
+static char *shortfall(const node_spec_t *spec, const hardware_t *found) {
+    const hardware_t *claimed = &spec->hardware;
     if (found->cpus < claimed->cpus) {
         return text_format("Low CPUs: found %" PRId64 ", slurm.conf says %" PRId64, found->cpus, claimed->cpus);
     }
     if (found->memory_mb < claimed->memory_mb - claimed->memory_mb * KERNELS_MEMORY_PERCENT / 100) {
         return text_format("Low RealMemory: found %" PRId64 ", slurm.conf says %" PRId64, found->memory_mb,
                            claimed->memory_mb);
+    }
+    if (found->gpus < node_gres_gpu_count(spec) && !node_gres_names_gpus(spec)) {
+        return text_format("Low GPUs: found %" PRId64 ", slurm.conf says %" PRId64, found->gpus,
+                           node_gres_gpu_count(spec));
     }
     return NULL;
 }
@@ -68,7 +75,7 @@ static void judge_node(cluster_t *cluster, node_entry_t *node, const registratio
         node_tidy_reason(node);
     }
     bool trusted = registration->agent.pretend || settings->trust_hardware;
-    AUTO_FREE char *lack = trusted ? NULL : shortfall(&record->spec.hardware, &registration->hardware);
+    AUTO_FREE char *lack = trusted ? NULL : shortfall(&record->spec, &registration->hardware);
     if (record->short_of_hardware && !text_equal(lack, record->reason)) {
         record->drain = record->short_of_hardware = false;
         node_tidy_reason(node);

@@ -1,5 +1,6 @@
 #include "controller/state/bounds.h"
 
+#include "common/conf/node_gres.h"
 #include "common/protocol/job_facts.h"
 #include "common/protocol/tres.h"
 
@@ -22,20 +23,10 @@ static const char *gpu_file(const node_spec_t *spec, int64_t index) {
     return NULL;
 }
 
-// The files count only if every GPU has one.
 static void add_node_gpus(bounds_t *bounds, const node_spec_t *spec) {
-    EACH(resource, spec->resources) {
-        if (text_equal(resource->name, GPU)) {
-            bounds->node_gpus += resource->count;
-        }
-    }
-    for (int64_t index = 0; index < bounds->node_gpus; index++) {
-        const char *file = gpu_file(spec, index);
-        if (!file) {
-            texts_free(&bounds->gpu_files);
-            return;
-        }
-        arrput(bounds->gpu_files, text_copy(file));
+    bounds->node_gpus = node_gres_gpu_count(spec);
+    for (int64_t index = 0; node_gres_names_gpus(spec) && index < bounds->node_gpus; index++) {
+        arrput(bounds->gpu_files, text_copy(gpu_file(spec, index)));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "controller/state/node_service.h"
 
+#include "common/conf/node_gres.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
 
@@ -130,18 +131,20 @@ static bool delete_idle_unlisted(cluster_t *cluster) {
 
 node_spec_t node_joined_spec(const cluster_t *cluster, const char *name, const hardware_t *hardware, char **features) {
     const node_spec_t *usual = &cluster->conf.node_defaults;
-    return (node_spec_t){
-        .name = (char *)name,
+    node_spec_t spec = {
+        .name = text_copy(name),
         .hardware = *hardware,
         .reserved_memory_mb = MIN(usual->reserved_memory_mb, hardware->memory_mb / 2),
         .weight = MAX(usual->weight, 1),
-        .features = features ? features : usual->features,
+        .features = texts_copy(features ? features : usual->features),
     };
+    node_gres_give_gpus(&spec, hardware->gpus);
+    return spec;
 }
 
 static void follow_defaults(cluster_t *cluster, const node_entry_t *node) {
-    AUTO_RECORD(node_spec) before = node_spec_copy(&node->record.spec);
-    node_spec_t spec = node_joined_spec(cluster, before.name, &before.hardware, before.features);
+    const node_spec_t *before = &node->record.spec;
+    AUTO_RECORD(node_spec) spec = node_joined_spec(cluster, before->name, &before->hardware, before->features);
     node_describe(cluster, &spec, true);
 }
 

@@ -16,7 +16,7 @@ void node_announce(cluster_t *cluster, node_entry_t *node);
 // unless the description changes it too. cluster_layout_changed must follow.
 node_entry_t *node_describe(cluster_t *cluster, const node_spec_t *spec, bool joined);
 
-// The description of a node that slurm.conf does not name, under NodeName=DEFAULT. It borrows from the arguments.
+// The description of a node that slurm.conf does not name, under NodeName=DEFAULT.
 node_spec_t node_joined_spec(const cluster_t *cluster, const char *name, const hardware_t *hardware, char **features);
 
 // It must hold no job. cluster_layout_changed must follow.

@@ -46,9 +46,10 @@ static bool limit_memory(const assignment_t *assignment, const char *cgroup, int
     if (!assignment->enclosure.means.memory || !limit_kb) {
         return true;
     }
-    int64_t swap_kb = limit_kb * assignment->settings.containment.swap_percent / 100;
+    const containment_rules_t *rules = &assignment->settings.containment;
+    int64_t swap_kb = limit_kb * rules->swap_percent / 100;
     return cgroup_write(cgroup, "memory.max", "%" PRId64 "K", limit_kb) &&
-           (cgroup_write(cgroup, "memory.swap.max", "%" PRId64 "K", swap_kb) || errno == ENOENT);
+           (rules->loose_swap || cgroup_write(cgroup, "memory.swap.max", "%" PRId64 "K", swap_kb) || errno == ENOENT);
 }
 
 static bool set_up_cgroup(const assignment_t *assignment, const char *own) {

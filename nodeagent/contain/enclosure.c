@@ -81,10 +81,11 @@ enclosure_t enclosure_of(const bounds_t *bounds, const inventory_t *inventory, c
     if (!bounds->job.cpus) { // a Prolog or Epilog, which may leave daemons
         return (enclosure_t){0};
     }
+    const processor_t *machine = rules->unbound ? NULL : inventory->processors;
     enclosure_t enclosure = {
         .means = means_copy(&inventory->means),
-        .job_processors = processors_of(&bounds->job, bounds, inventory->processors),
-        .step_processors = processors_of(&bounds->step, bounds, inventory->processors),
+        .job_processors = processors_of(&bounds->job, bounds, machine),
+        .step_processors = processors_of(&bounds->step, bounds, machine),
         .job_memory_kb = memory_limit_kb(bounds->job.memory_mb, rules),
         .step_memory_kb = memory_limit_kb(bounds->step.memory_mb, rules),
     };

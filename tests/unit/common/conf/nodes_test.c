@@ -77,13 +77,6 @@ TEST_EACH(node_starts_in_the_state_that_the_file_gives, COUNT_OF(states)) {
                       states[_i].expected);
 }
 
-TEST(gres_is_kept_and_warned_about_once) {
-    AUTO_RECORD(conf) conf = read_good("NodeName=a\nNodeName=b Gres=gpu:2\nNodeName=c Gres=gpu:t4:1");
-    ck_assert_str_eq(conf.nodes[2].gres, "gpu:t4:1");
-    assert_owned_text(warnings_of(&conf), "t.conf:2: Gres is not supported: GPUs and other generic resources are not "
-                                          "handed out (and 1 more like it)");
-}
-
 TEST(reserving_all_memory_is_ignored_with_a_warning) {
     AUTO_RECORD(conf) conf = read_good("NodeName=n RealMemory=100 MemSpecLimit=100");
     ck_assert_int_eq(conf.nodes[0].reserved_memory_mb, 0);

@@ -31,11 +31,6 @@ TEST(site_is_read_through_its_includes) {
 
 TEST(site_is_warned_in_reading_order_with_file_and_line) {
     static const char *const expected[] = {
-        SITE "nodes.d/20-gpus.conf:1: Gres ",
-        SITE "cgroup.conf:3: ConstrainRAMSpace ",
-        SITE "gres.conf:1: NodeName ",
-        SITE "gres.conf:1: Name ",
-        SITE "gres.conf:1: File ",
         SITE "plugstack.conf:2: optional /usr/lib/slurm/x11.so ",
     };
     AUTO_RECORD(conf) conf = read_site();
