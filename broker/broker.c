@@ -7,6 +7,7 @@
 #include "broker/local_port.h"
 #include "broker/uplink.h"
 #include "common/host/cluster_dir.h"
+#include "common/host/process_stat.h"
 #include "common/keys/key_file.h"
 
 struct broker {
@@ -44,12 +45,12 @@ static bool redeem(void *context, const char *token_public_key, const join_reque
     return head_port_redeem(broker->remote, token_public_key, request, error);
 }
 
-static void on_local_message(void *context, const char *connection, int64_t uid, int64_t gid, const bytes_t *frames) {
+static void on_local_message(void *context, const char *connection, local_peer_t peer, const bytes_t *frames) {
     broker_t *broker = context;
     if (broker->remote) {
         head_port_follow_keyring(broker->remote);
     }
-    router_take_local(broker->router, connection, uid, gid, frames, instant_now());
+    router_take_local(broker->router, connection, peer, frames, instant_now());
 }
 
 static bool open_network(broker_t *broker, uv_loop_t *loop, const char *dir, char **error) {
@@ -70,7 +71,8 @@ static bool open_network(broker_t *broker, uv_loop_t *loop, const char *dir, cha
 
 broker_t *broker_new(uv_loop_t *loop, const char *dir, char **error) {
     broker_t *broker = NEW(broker_t);
-    broker->router = router_new(&broker->host, geteuid(), (wires_t){send_message, publish, redeem, broker});
+    broker->router =
+        router_new(&broker->host, geteuid(), (wires_t){send_message, publish, redeem, process_lives, broker});
     if (host_conf_read(dir, &broker->host, error) && open_network(broker, loop, dir, error)) {
         broker->local = local_port_new(loop, dir, on_local_message, broker, error);
     }

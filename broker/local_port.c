@@ -21,19 +21,18 @@ struct local_port {
 };
 
 // ZeroMQ words SO_PEERCRED as "localhost:UID:GID:PID".
-static bool read_peer_address(const char *address, int64_t *uid, int64_t *gid) {
+static bool read_peer_address(const char *address, local_peer_t *peer) {
     AUTO_TEXTS char **parts = text_split(address, ":");
-    return arrlen(parts) == 4 && text_to_integer(parts[1], 0, UINT32_MAX, uid) &&
-           text_to_integer(parts[2], 0, UINT32_MAX, gid);
+    return arrlen(parts) == 4 && text_to_integer(parts[1], 0, UINT32_MAX, &peer->uid) &&
+           text_to_integer(parts[2], 0, UINT32_MAX, &peer->gid) && text_to_integer(parts[3], 0, INT32_MAX, &peer->pid);
 }
 
 static void on_message(void *context) {
     local_port_t *port = context;
     AUTO(received_clear) received_t received = listener_receive(port->router, "Peer-Address");
-    int64_t uid = 0;
-    int64_t gid = 0;
-    if (read_peer_address(received.credential, &uid, &gid)) {
-        port->handler(port->context, received.connection, uid, gid, received.frames);
+    local_peer_t peer = {0};
+    if (read_peer_address(received.credential, &peer)) {
+        port->handler(port->context, received.connection, peer, received.frames);
     }
 }
 

@@ -8,7 +8,7 @@
 typedef struct local_port local_port_t;
 
 // Gets each message, with the ids that the kernel gives for its sender.
-typedef void local_handler_t(void *context, const char *connection, int64_t uid, int64_t gid, const bytes_t *frames);
+typedef void local_handler_t(void *context, const char *connection, local_peer_t peer, const bytes_t *frames);
 
 // The caller must hold the broker's pid file: binding takes the sockets from whoever has them.
 local_port_t *local_port_new(uv_loop_t *loop, const char *dir, local_handler_t *handler, void *context, char **error);

@@ -22,6 +22,8 @@
     \
     /* submitting and cancelling */ \
     C("sbatch", sbatch_main, "submit a job script") \
+    C("srun", srun_main, "run a program as parallel tasks, in a job") \
+    C("salloc", salloc_main, "get a job for a shell or a command") \
     C("scancel", scancel_main, "cancel or signal jobs") \
     \
     /* looking */ \

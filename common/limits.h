@@ -32,11 +32,14 @@ enum {
     MAX_USER_REQUESTS_PER_S = 5000,    // requests a second; commands slow down by themselves
     MAX_USER_BYTES_PER_S = 64 * MIB,   // the size of a second's requests
     MAX_USER_ANSWER_BYTES = 256 * MIB, // answers and pages that the controller keeps for resending
+    MAX_USER_WAITING_BYTES = 64 * MIB, // requests of srun and salloc that wait for a change; administrators too
     MAX_USER_CONNECTIONS = 16384,      // to one broker, or half of its descriptors if that is fewer
     FULL_QUEUE_USER_PERCENT = 1,       // of MaxJobCount, which each user may have though the queue is full
 
     // What a broker holds for one connection that does not read
     MAX_CLIENT_BACKLOG_BYTES = 8 * MIB,    // for a command
+    MAX_STREAM_BACKLOG_BYTES = 32 * MIB,   // of task input and output; the rest is sent again later
+    MAX_HOLDER_BACKLOG_BYTES = 4 * MIB,    // the same in an agent, for one step
     MAX_REQUEST_BACKLOG_BYTES = 128 * MIB, // of requests, so that users cannot crowd out agents
     MAX_DAEMON_BACKLOG_BYTES = 512 * MIB,  // for a daemon or another host
     MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000,  // for a subscriber, which fetches the rest later
@@ -61,6 +64,8 @@ enum {
     MAX_PATH_BYTES = 4095,                        // a folder's or file's path
     MAX_LIST_BYTES = MIB,                         // host lists, dependencies, and all of a script's arguments
     MAX_TASKS = 16 * MIB,                         // tasks of one job
+    MAX_REMEMBERED_STEP_ENDS = 4096,              // steps whose end an srun can still ask about
+    MAX_UNFINISHED_LINE_BYTES = MIB,              // a longer line of a task's output may be broken by another task's
     MAX_INDEX = 4000000,                          // an array's index, whatever MaxArraySize says
     MAX_DEPENDENCIES = 20000,                     // dependencies of one job
     MAX_LISTED_AMOUNTS = 1000,                    // entries in a list of licenses or generic resources
@@ -80,7 +85,8 @@ enum {
     MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
     MAX_FAILED_LAUNCHES = 3,  // in a row on one node, before its jobs are sent elsewhere
     MAX_LAUNCH_ATTEMPTS = 8,  // of a job that keeps meeting such nodes
-    MAX_HOOK_OUTPUT_BYTES = 16 * MIB, // of a TaskProlog, or of a login shell that is asked for its environment
+    MAX_HOOK_OUTPUT_BYTES = 16 * MIB,  // of a TaskProlog, or of a login shell that is asked for its environment
+    MAX_UNREAD_INPUT_BYTES = 16 * MIB, // that a node keeps for tasks which read slower than its fastest
 
     // slurm.conf
     MAX_CONF_BYTES = 64 * MIB, // with all that it includes

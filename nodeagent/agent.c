@@ -134,6 +134,11 @@ static void on_step_ended(void *context, const outcome_t *outcome) {
     roster_step_ended(agent->roster, &judged, clock_wall_ms());
 }
 
+static void on_parcel_ready(void *context, const dispatch_t *dispatch) {
+    agent_t *agent = context;
+    service_send(agent->service, &(envelope_t){.kind = MESSAGE_STREAM, .route = dispatch->route}, dispatch->parcel);
+}
+
 static void on_connected(void *context) {
     agent_t *agent = context;
     roster_register(agent->roster, clock_wall_ms());
@@ -142,6 +147,9 @@ static void on_connected(void *context) {
 static void on_message(void *context, message_t *message) {
     agent_t *agent = context;
     const envelope_t *envelope = &message->envelope;
+    if (envelope->kind == MESSAGE_STREAM) {
+        holders_pass_parcel(agent->holders, message);
+    }
     if (envelope->kind != MESSAGE_NOTICE) {
         return;
     }
@@ -218,7 +226,7 @@ static bool recover_spool(agent_t *agent, char **error) {
     if (!agent->options->pretend) {
         find_means(agent, identity);
     }
-    agent->holders = holders_new(&agent->loop, lock, on_step_ended, agent);
+    agent->holders = holders_new(&agent->loop, lock, on_step_ended, on_parcel_ready, agent);
     EACH(step, steps) {
         roster_adopt(agent->roster, step);
         holders_attach(agent->holders, step);

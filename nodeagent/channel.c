@@ -1,13 +1,11 @@
 #include "nodeagent/channel.h"
 
 #include "common/host/log.h"
-#include "common/limits.h"
 
 struct channel {
     uv_pipe_t pipe;
     channel_handlers_t handlers;
     wire_reader_t reader;
-    char room[KIB];
 };
 
 typedef struct {
@@ -20,8 +18,7 @@ static bool is_open(const channel_t *channel) {
 }
 
 static void lend_room(uv_handle_t *handle, size_t suggested_size, uv_buf_t *buffer) {
-    channel_t *channel = handle->data;
-    *buffer = uv_buf_init(channel->room, sizeof channel->room);
+    *buffer = uv_buf_init(memory_resize(NULL, suggested_size), suggested_size);
 }
 
 static bool deliver_one(channel_t *channel, char **error) {
@@ -39,6 +36,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     channel_t *channel = stream->data;
     AUTO_FREE char *error = NULL;
     wire_reader_add(&channel->reader, buffer->base, MAX(size, 0));
+    free(buffer->base);
     while (is_open(channel) && deliver_one(channel, &error)) {
     }
     if (error) {
@@ -88,4 +86,8 @@ void channel_send(channel_t *channel, const record_type_t *type, const void *rec
     if (status < 0) {
         on_written(&write->request, status);
     }
+}
+
+size_t channel_backlog_bytes(const channel_t *channel) {
+    return uv_stream_get_write_queue_size((const uv_stream_t *)&channel->pipe);
 }

@@ -21,3 +21,5 @@ void channel_destroy(channel_t **channel);
 
 // If the peer has gone, the record is dropped, and `closed` follows.
 void channel_send(channel_t *channel, const record_type_t *type, const void *record);
+// How much of what was sent the peer has not yet made room for.
+size_t channel_backlog_bytes(const channel_t *channel);

@@ -8,6 +8,8 @@
 #include "common/host/clock.h"
 #include "common/host/log.h"
 #include "common/host/program.h"
+#include "common/limits.h"
+#include "common/protocol/task_io.h"
 #include "nodeagent/channel.h"
 #include "nodeagent/spawn.h"
 #include "nodeagent/spool.h"
@@ -24,6 +26,7 @@ struct holders {
     uv_loop_t *loop;
     int spool_lock;
     step_ended_t *ended;
+    parcel_ready_t *parcel_ready;
     void *context;
     struct {
         step_id_t key;
@@ -54,11 +57,20 @@ static void link_destroy(link_t *link) {
     free(link);
 }
 
-static void end_with_outcome(void *context, const void *outcome) {
-    link_t *link = context;
+static void end_with_outcome(link_t *link, const outcome_t *outcome) {
     holders_t *holders = link->holders;
     link_destroy(link);
     holders->ended(holders->context, outcome);
+}
+
+static void on_dispatch(void *context, const void *record) {
+    link_t *link = context;
+    const dispatch_t *dispatch = record;
+    if (dispatch->parcel.size) {
+        link->holders->parcel_ready(link->holders->context, dispatch);
+    } else if (dispatch->outcome.end_time_ms) {
+        end_with_outcome(link, &dispatch->outcome);
+    }
 }
 
 static void end_with_result(link_t *link, step_result_t result) {
@@ -93,7 +105,7 @@ static void follow(void *context) {
     AUTO_FREE char *name = step_name(&link->step);
     int socket = spool_connect(&link->step);
     if (socket >= 0) {
-        channel_handlers_t handlers = {outcome_type(), end_with_outcome, follow, link};
+        channel_handlers_t handlers = {dispatch_type(), on_dispatch, follow, link};
         link->channel = channel_new(link->holders->loop, socket, handlers);
         EACH(instruction, link->unsent) {
             channel_send(link->channel, instruction_type(), instruction);
@@ -163,9 +175,11 @@ static bool start_launcher(holders_t *holders, char **error) {
     return true;
 }
 
-holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, void *context) {
+holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, parcel_ready_t *parcel_ready,
+                       void *context) {
     holders_t *holders = NEW(holders_t);
-    *holders = (holders_t){.loop = loop, .spool_lock = spool_lock, .ended = ended, .context = context};
+    *holders = (holders_t){
+        .loop = loop, .spool_lock = spool_lock, .ended = ended, .parcel_ready = parcel_ready, .context = context};
     return holders;
 }
 
@@ -204,6 +218,28 @@ void holders_instruct(holders_t *holders, const step_id_t *step, const instructi
         channel_send(link->channel, instruction_type(), instruction);
     } else if (link) {
         arrput(link->unsent, instruction_copy(instruction));
+    }
+}
+
+static size_t backlog_bytes(const link_t *link) {
+    size_t bytes = link->channel ? channel_backlog_bytes(link->channel) : 0;
+    EACH(instruction, link->unsent) {
+        bytes += instruction->parcel.size + KIB;
+    }
+    return bytes;
+}
+
+void holders_pass_parcel(holders_t *holders, const message_t *message) {
+    AUTO_RECORD(parcel) parcel = {0};
+    AUTO_FREE char *error = NULL;
+    if (!record_unpack_bounded(parcel_type(), message->body, MAX_REQUEST_ITEMS, &parcel, &error)) {
+        return;
+    }
+    const link_t *link = hmget(holders->links, parcel.step);
+    if (link && parcel.step.number != STEP_BATCH && backlog_bytes(link) < MAX_HOLDER_BACKLOG_BYTES) {
+        instruction_t instruction = {
+            .parcel = message->body, .sender_uid = message->envelope.sender.uid, .route = message->envelope.route};
+        holders_instruct(holders, &parcel.step, &instruction);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <uv.h>
 
+#include "common/bus/message.h"
 #include "nodeagent/wire.h"
 
 #define HOLDER_PROGRAM "jitney-holder"
@@ -12,8 +13,12 @@ typedef struct holders holders_t;
 // Called once for each step that was launched or attached, perhaps before that call returns.
 typedef void step_ended_t(void *context, const outcome_t *outcome);
 
+// A holder has a parcel for its srun.
+typedef void parcel_ready_t(void *context, const dispatch_t *dispatch);
+
 // `spool_lock` is lent to each launcher. The first starts with the first launch.
-holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, void *context);
+holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, parcel_ready_t *parcel_ready,
+                       void *context);
 
 // The steps run on.
 void holders_destroy(holders_t **holders);
@@ -25,6 +30,9 @@ void holders_attach(holders_t *holders, const step_id_t *step);
 
 // Kept until the holder can be reached.
 void holders_instruct(holders_t *holders, const step_id_t *step, const instruction_t *instruction);
+
+// The same for a parcel from srun; but that is dropped if much is waiting for the holder already.
+void holders_pass_parcel(holders_t *holders, const message_t *message);
 
 // Tries again to reach the holders that could not be, as when the agent had no descriptor left.
 void holders_retry(holders_t *holders);

@@ -1,19 +1,7 @@
-// Processes, as /proc shows them.
+// The tree of processes below this one.
 #pragma once
 
-#include <stdint.h>
-#include <sys/types.h>
-
-typedef struct {
-    pid_t id;
-    pid_t parent;
-    int64_t start_ticks; // since the boot
-    int64_t user_cpu_ms; // with that of the children that it has reaped
-    int64_t system_cpu_ms;
-} process_t;
-
-// Zeroed if there is no such process.
-process_t process_read(pid_t id);
+#include "common/host/process_stat.h"
 
 // Growing arrays of this process's children, and of all its descendants with each after its parent. The children in the
 // growing array `spared` are left out, and so are their descendants.

@@ -147,6 +147,8 @@ static void pass_on(roster_t *roster, const order_t *order) {
         .signal = order->signal,
         .target = order->target,
         .text = order->text,
+        .abandoned = order->abandoned,
+        .has_sruns = order->has_sruns,
     };
     instruct(roster, &order->step, &instruction);
 }

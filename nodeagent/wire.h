@@ -33,11 +33,23 @@ RECORD_TYPE(receipt, RECEIPT_FIELDS);
     F(INT, grace_ms, "For stop: the time from SIGTERM to SIGKILL") \
     F(INT, signal, "For signal")                                   \
     F(ENUM(signal_target), target, "For signal")                   \
-    F(TEXT, text, "For notify")
+    F(TEXT, text, "For notify")                                    \
+    F(BOOL, abandoned, "For stop, as in an order")                 \
+    F(BOOL, has_sruns, "Likewise")                                 \
+    F(BYTES, parcel, "With no kind: from srun, packed")            \
+    F(INT, sender_uid, "Who sent that")                            \
+    F(TEXTS, route, "The way back")
 RECORD_TYPE(instruction, INSTRUCTION_FIELDS);
 
-// Holder to agent: through the spool or, while that is full, through the socket.
+// How a step ended, as its holder leaves it in the spool.
 #define OUTCOME_FIELDS(F)                             \
     F(RECORD(step_result), result, "Without its age") \
     F(INT, end_time_ms, "On this host's wall clock")
 RECORD_TYPE(outcome, OUTCOME_FIELDS);
+
+// Holder to agent.
+#define DISPATCH_FIELDS(F)                                            \
+    F(RECORD(outcome), outcome, "While the spool is too full for it") \
+    F(BYTES, parcel, "Or else this: for srun, packed")                \
+    F(TEXTS, route, "The way there")
+RECORD_TYPE(dispatch, DISPATCH_FIELDS);

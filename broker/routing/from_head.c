@@ -31,7 +31,9 @@ void router_take_from_head(router_t *router, const bytes_t *frames, instant_t no
         return;
     }
     const envelope_t *envelope = &arrival.envelope;
-    if (text_equal(envelope->verb, VERB_LINK_BEAT) && envelope->kind == MESSAGE_NOTICE) {
+    if (envelope->kind == MESSAGE_STREAM) {
+        switchboard_pass_parcel(router, &arrival, &envelope->sender);
+    } else if (text_equal(envelope->verb, VERB_LINK_BEAT) && envelope->kind == MESSAGE_NOTICE) {
         take_beat(router, &arrival);
     } else if (text_equal(envelope->verb, VERB_LINK_BEAT) && arrlen(envelope->route) == 0) {
         router_lose_head(router, &envelope->problem); // the beat was refused

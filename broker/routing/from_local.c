@@ -69,7 +69,9 @@ static bool route_local(router_t *router, arrival_t *arrival, sender_t sender, p
     if (!trust_permits(sender.role, envelope, problem)) {
         return false;
     }
-    if (sender.role == ROLE_CONTROLLER) {
+    if (envelope->kind == MESSAGE_STREAM) {
+        switchboard_pass_parcel(router, arrival, &sender);
+    } else if (sender.role == ROLE_CONTROLLER) {
         sender_clear(&envelope->sender);
         envelope->sender = sender;
         switchboard_from_controller(router, arrival);
@@ -80,12 +82,12 @@ static bool route_local(router_t *router, arrival_t *arrival, sender_t sender, p
     return true;
 }
 
-void router_take_local(router_t *router, const char *connection, int64_t uid, int64_t gid, const bytes_t *frames,
+void router_take_local(router_t *router, const char *connection, local_peer_t peer, const bytes_t *frames,
                        instant_t now) {
     AUTO(arrival_clear) arrival_t arrival = {.from = {SIDE_LOCAL, connection}, .now = now};
     AUTO_RECORD(problem) problem = {0};
     if (!arrival_read(&arrival, frames, &problem) ||
-        !route_local(router, &arrival, trust_local_sender(router->owner_uid, uid, gid), &problem)) {
+        !route_local(router, &arrival, trust_local_sender(router->owner_uid, peer), &problem)) {
         switchboard_answer(router, &arrival, &problem);
     }
 }

@@ -109,6 +109,10 @@ static bool route_remote(router_t *router, const arrival_t *arrival, const char 
     if (envelope->kind == MESSAGE_REQUEST) {
         return take_request(router, arrival, key, &sender, problem);
     }
+    if (envelope->kind == MESSAGE_STREAM) {
+        switchboard_pass_parcel(router, arrival, &sender);
+        return true;
+    }
     AUTO_RECORD(problem) lost = {0}; // the agent learns when there is a controller again
     switchboard_to_controller(router, arrival, &sender, 0, NULL, &lost);
     return true;

@@ -27,6 +27,8 @@ typedef struct {
     void (*publish)(void *context, const event_header_t *header, bytes_t body);
     // Applies keyring_redeem to the stored keyring.
     bool (*redeem)(void *context, const char *token_public_key, const join_request_t *request, char **error);
+    // As process_lives.
+    bool (*process_lives)(pid_t id, int64_t start_ticks);
     void *context;
 } wires_t;
 
@@ -39,8 +41,15 @@ typedef struct {
 router_t *router_new(const host_conf_t *host, int64_t owner_uid, wires_t wires);
 void router_destroy(router_t **router);
 
+// A process on this host, by the kernel's word.
+typedef struct {
+    int64_t uid;
+    int64_t gid;
+    int64_t pid;
+} local_peer_t;
+
 // Each takes the frames of one message, as a growing array, whatever they hold.
-void router_take_local(router_t *router, const char *connection, int64_t uid, int64_t gid, const bytes_t *frames,
+void router_take_local(router_t *router, const char *connection, local_peer_t peer, const bytes_t *frames,
                        instant_t now);
 void router_take_remote(router_t *router, const char *connection, const char *public_key, const bytes_t *frames,
                         instant_t now);

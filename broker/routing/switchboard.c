@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/limits.h"
+#include "common/protocol/lease.h"
 
 router_t *router_new(const host_conf_t *host, int64_t owner_uid, wires_t wires) {
     router_t *router = NEW(router_t);
@@ -148,11 +149,16 @@ bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const
                               "the controller is not running; `jitney up` on the head starts it");
 }
 
+void switchboard_to_member(router_t *router, const member_t *member, const envelope_t *envelope, bytes_t body,
+                           size_t most_backlog_bytes, instant_t now) {
+    if (member && now.steady_ms - member->heard_ms < LINK_SILENCE_MS) {
+        send_to(router, (peer_t){SIDE_REMOTE, member->connection}, envelope, body, most_backlog_bytes);
+    }
+}
+
 static void send_to_member(router_t *router, const member_t *member, const envelope_t *envelope, bytes_t body,
                            instant_t now) {
-    if (member && now.steady_ms - member->heard_ms < LINK_SILENCE_MS) {
-        send_to(router, (peer_t){SIDE_REMOTE, member->connection}, envelope, body, MAX_DAEMON_BACKLOG_BYTES);
-    }
+    switchboard_to_member(router, member, envelope, body, MAX_DAEMON_BACKLOG_BYTES, now);
 }
 
 static void send_to_members(router_t *router, const envelope_t *envelope, bytes_t body, instant_t now) {
@@ -185,12 +191,24 @@ static void deliver_notice(router_t *router, const arrival_t *notice) {
     }
 }
 
+// Its `node` names a host, which need have no agent.
+static void deliver_lease_check(router_t *router, const arrival_t *check) {
+    const char *host = check->envelope.node;
+    if (text_is_empty(host) || router->host->part == HOST_MEMBER) {
+        switchboard_check_leases(router, check);
+    } else {
+        send_to_member(router, shgetp_null(router->members, host), &check->envelope, check->body, check->now);
+    }
+}
+
 void switchboard_from_controller(router_t *router, arrival_t *arrival) {
     if (arrival->envelope.kind == MESSAGE_REPLY) {
         deliver_reply(router, arrival);
     } else if (arrival->envelope.kind == MESSAGE_EVENT) {
         router->wires.publish(router->wires.context, &arrival->envelope.event, arrival->body);
         send_to_members(router, &arrival->envelope, arrival->body, arrival->now);
+    } else if (text_equal(arrival->envelope.verb, VERB_LEASE_CHECK)) {
+        deliver_lease_check(router, arrival);
     } else if (!text_is_empty(arrival->envelope.node)) {
         deliver_notice(router, arrival);
     }

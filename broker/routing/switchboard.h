@@ -8,6 +8,7 @@
 #define HOP_LOCAL "local:"
 #define HOP_MONITOR "monitor:"
 #define HOP_MEMBER "member:"
+#define HOP_HEAD "head:"
 
 typedef struct {
     char *key;
@@ -68,6 +69,16 @@ bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const
 
 // Delivers what the controller has sent: a reply, an event, or a notice for a node.
 void switchboard_from_controller(router_t *router, arrival_t *arrival);
+
+// Passes task input or output one broker on, or drops it. `sender` has been permitted.
+void switchboard_pass_parcel(router_t *router, const arrival_t *arrival, const sender_t *sender);
+
+// Answers the controller's question about the sruns and sallocs on this host.
+void switchboard_check_leases(router_t *router, const arrival_t *check);
+
+// Sends to a member that has been heard lately. NULL is none.
+void switchboard_to_member(router_t *router, const member_t *member, const envelope_t *envelope, bytes_t body,
+                           size_t most_backlog_bytes, instant_t now);
 
 // Tells every agent here, and on every member, that the controller can be reached.
 void switchboard_announce_controller(router_t *router, instant_t now);

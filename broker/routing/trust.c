@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "common/limits.h"
+#include "common/protocol/lease.h"
 
 enum { ROOT_UID = 0 };
 
-sender_t trust_local_sender(int64_t owner_uid, int64_t uid, int64_t gid) {
-    return (sender_t){.role = uid == ROOT_UID || uid == owner_uid ? ROLE_ADMIN : ROLE_USER, .uid = uid, .gid = gid};
+sender_t trust_local_sender(int64_t owner_uid, local_peer_t peer) {
+    role_t role = peer.uid == ROOT_UID || peer.uid == owner_uid ? ROLE_ADMIN : ROLE_USER;
+    return (sender_t){.role = role, .uid = peer.uid, .gid = peer.gid, .pid = peer.pid};
 }
 
 bool trust_hello(const sender_t *sender, const hello_t *hello, const char *member_name, problem_t *problem) {
@@ -51,12 +53,17 @@ bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const send
         return refuse_with_detail(problem, PROBLEM_WRONG_USER, "host %s vouched for an impossible uid or gid",
                                   key->name);
     }
-    *sender = (sender_t){.uid = claimed->uid, .gid = claimed->gid, .host = key->name};
-    if (claimed->role != ROLE_NODE && claimed->role != ROLE_CONTROLLER) {
+    *sender = (sender_t){.uid = claimed->uid, .gid = claimed->gid, .pid = claimed->pid, .host = key->name};
+    if (claimed->role == ROLE_BROKER && kind == MESSAGE_NOTICE) {
+        sender->role = ROLE_BROKER;
+        return true;
+    }
+    if (claimed->role <= ROLE_ADMIN) {
         sender->role = role_of_remote_user(key, claimed);
         return true;
     }
-    if (claimed->role != ROLE_NODE || kind != MESSAGE_NOTICE || !text_equal(claimed->node, key->name)) {
+    if (claimed->role != ROLE_NODE || (kind != MESSAGE_NOTICE && kind != MESSAGE_STREAM) ||
+        !text_equal(claimed->node, key->name)) {
         return refuse_with_detail(problem, PROBLEM_DENIED,
                                   "the key of host %s speaks only for its users and for the agent of node %s",
                                   key->name, key->name);
@@ -69,6 +76,14 @@ bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const send
 bool trust_permits(role_t role, const envelope_t *envelope, problem_t *problem) {
     if (envelope->kind == MESSAGE_REQUEST) {
         return true;
+    }
+    if (envelope->kind == MESSAGE_STREAM) {
+        return (text_is_empty(envelope->node) ? role == ROLE_NODE : role == ROLE_USER || role == ROLE_ADMIN) ||
+               refuse_with_detail(problem, PROBLEM_DENIED, "task input and output pass only between users and agents");
+    }
+    if (envelope->kind == MESSAGE_NOTICE && text_equal(envelope->verb, VERB_LEASE_CHECK)) {
+        return role == ROLE_CONTROLLER || role == ROLE_BROKER ||
+               refuse_with_detail(problem, PROBLEM_DENIED, "only the controller and brokers speak of leases");
     }
     if (envelope->kind == MESSAGE_NOTICE && text_is_empty(envelope->node)) {
         return role == ROLE_NODE ||

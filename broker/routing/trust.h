@@ -1,11 +1,10 @@
 // Who a sender is, and what it may send. Every such decision in the bus is made here.
 #pragma once
 
-#include "common/keys/keyring.h"
-#include "common/protocol/envelope.h"
+#include "broker/routing/router.h"
 
 // A process on this host, whose ids come from the kernel. `owner_uid` is the broker's.
-sender_t trust_local_sender(int64_t owner_uid, int64_t uid, int64_t gid);
+sender_t trust_local_sender(int64_t owner_uid, local_peer_t peer);
 
 // Whether `sender` may be the daemon that it says it is. `member_name` is this host's, or NULL on the head.
 bool trust_hello(const sender_t *sender, const hello_t *hello, const char *member_name, problem_t *problem);

@@ -17,7 +17,12 @@ bool node_file_read(const char *path, char **list, char **error) {
         (*line)[strcspn(*line, "#")] = '\0';
         AUTO_TEXTS char **words = text_split(*line, " \t");
         EACH(word, words) {
-            arrput(hosts, text_copy_part(*word, strcspn(*word, "*")));
+            int64_t count = 1;
+            const char *star = strchrnul(*word, '*');
+            text_to_integer(*star ? star + 1 : NULL, 1, MAX_HOSTLIST_NAMES - arrlen(hosts), &count);
+            while (count--) {
+                arrput(hosts, text_copy_part(*word, star - *word));
+            }
         }
     }
     if (!hosts) {

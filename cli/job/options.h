@@ -20,31 +20,32 @@ RECORD_TYPE(memory_option, MEMORY_OPTION_FIELDS);
     F(TEXT, gpus_per_task, "--gpus-per-task")
 RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
 
-#define JOB_OPTIONS_FIELDS(F)                                                               \
-    F(RECORD(job_request), request, "As far as options say it one by one")                  \
-    F(RECORD(memory_option), memory, "--mem")                                               \
-    F(RECORD(memory_option), memory_per_cpu, "--mem-per-cpu")                               \
-    F(RECORD(memory_option), memory_per_gpu, "--mem-per-gpu")                               \
-    F(RECORD(gres_options), typed, "Generic resources")                                     \
-    F(TEXT, hint, "--hint")                                                                 \
-    F(BOOL, counts_imply_tasks, "-B was given, which counts tasks without -N")              \
-    F(TEXT, node_file, "--nodefile")                                                        \
-    F(TEXT, distribution, "--distribution, in lower case")                                  \
-    F(TEXT, clusters, "--clusters")                                                         \
-    F(TEXT, user, "--uid")                                                                  \
-    F(TEXT, group, "--gid")                                                                 \
-    F(TEXT, export, "--export")                                                             \
-    F(TEXT, export_file, "--export-file")                                                   \
-    F(BOOL, login_environment, "--get-user-env")                                            \
-    F(TEXT, propagate, "--propagate")                                                       \
-    F(TEXT, umask, "In octal, if it is not to be the process's")                            \
-    F(BOOL, hold, "--hold")                                                                 \
-    F(BOOL, test_only, "--test-only")                                                       \
-    F(BOOL, quiet, "--quiet")                                                               \
-    F(BOOL, verbose, "--verbose")                                                           \
-    F(BOOL, help, "-h")                                                                     \
-    F(ENUM(option_source), reading, "Where the options now being applied come from")        \
-    F(BOOL, misused, "The failure is of the kind for which Slurm's commands exit with 255") \
+#define JOB_OPTIONS_FIELDS(F)                                                                               \
+    F(RECORD(job_request), request, "As far as options say it one by one")                                  \
+    F(RECORD(memory_option), memory, "--mem")                                                               \
+    F(RECORD(memory_option), memory_per_cpu, "--mem-per-cpu")                                               \
+    F(RECORD(memory_option), memory_per_gpu, "--mem-per-gpu")                                               \
+    F(RECORD(gres_options), typed, "Generic resources")                                                     \
+    F(TEXT, hint, "--hint")                                                                                 \
+    F(BOOL, counts_imply_tasks, "-B was given, which counts tasks without -N")                              \
+    F(TEXT, node_file, "--nodefile")                                                                        \
+    F(TEXTS, listed_nodes, "For an arbitrary distribution: those of --nodelist, in order and with repeats") \
+    F(TEXT, distribution, "--distribution, in lower case")                                                  \
+    F(TEXT, clusters, "--clusters")                                                                         \
+    F(TEXT, user, "--uid")                                                                                  \
+    F(TEXT, group, "--gid")                                                                                 \
+    F(TEXT, export, "--export")                                                                             \
+    F(TEXT, export_file, "--export-file")                                                                   \
+    F(BOOL, login_environment, "--get-user-env")                                                            \
+    F(TEXT, propagate, "--propagate")                                                                       \
+    F(TEXT, umask, "In octal, if it is not to be the process's")                                            \
+    F(BOOL, hold, "--hold")                                                                                 \
+    F(BOOL, test_only, "--test-only")                                                                       \
+    F(BOOL, quiet, "--quiet")                                                                               \
+    F(BOOL, verbose, "--verbose")                                                                           \
+    F(BOOL, help, "-h")                                                                                     \
+    F(ENUM(option_source), reading, "Where the options now being applied come from")                        \
+    F(BOOL, misused, "The failure is of the kind for which Slurm's commands exit with 255")                 \
     F(TEXTS, warnings, "For the command to print")
 RECORD_TYPE(job_options, JOB_OPTIONS_FIELDS);
 

@@ -50,6 +50,12 @@ static bool read_node_files(job_options_t *options, char **error) {
     return true;
 }
 
+static bool keep_listed_nodes(job_options_t *options, char **error) {
+    const char *list = options->request.required_nodes;
+    return !text_starts_with(options->distribution, "arbitrary") || text_is_empty(list) ||
+           hostlist_expand(list, &options->listed_nodes, error);
+}
+
 // The names of a host list, sorted and each once. The controller judges a list that cannot be read.
 static char **distinct_nodes(const char *list) {
     AUTO_TEXTS char **names = NULL;
@@ -115,7 +121,7 @@ bool request_complete(job_options_t *options, char **error) {
     if (options->quiet && options->verbose) {
         return fail(error, "don't specify both --verbose (-v) and --quiet (-Q)");
     }
-    if (!read_node_files(options, error) || !square_node_counts(options, error)) {
+    if (!read_node_files(options, error) || !keep_listed_nodes(options, error) || !square_node_counts(options, error)) {
         return false;
     }
     AUTO_TEXTS char **excluded = distinct_nodes(request->excluded_nodes);

@@ -6,39 +6,16 @@
 #include "cli/commands.h"
 #include "cli/job/context.h"
 #include "cli/job/request.h"
+#include "cli/job/voice.h"
 #include "cli/sbatch/header.h"
 #include "cli/sbatch/script.h"
 #include "cli/sbatch/submit.h"
-#include "common/command/complain.h"
-
-enum { EXIT_MISUSED = 255 };
 
 // The functions here return an exit status, having printed the cause if it is not EXIT_SUCCESS.
 
-static int failure_status(void) {
-    int64_t status = EXIT_FAILURE;
-    text_to_integer(getenv("SLURM_EXIT_ERROR"), 1, UINT8_MAX, &status);
-    return (int)status;
-}
-
-static int failure(const char *error) {
-    AUTO_TEXTS char **lines = text_split(error, "\n");
-    EACH(line, lines) {
-        AUTO_FREE char *printable = text_printable(*line);
-        complain("sbatch", "%s", printable);
-    }
-    return failure_status();
-}
-
-// `error` is NULL if getopt has spoken.
-static int option_failure(const sbatch_options_t *options, const char *error) {
-    int status = failure(error);
-    return !error || options->job.misused ? EXIT_MISUSED : status;
-}
-
 // Slurm's own messages stay alone unless a person is reading, since tools match on them.
 static int header_failure(const sbatch_options_t *options, const script_t *script, int64_t line, const char *error) {
-    int status = option_failure(options, error);
+    int status = voice_option_failure("sbatch", &options->job, error);
     if (!text_starts_with(error, "Invalid ") || isatty(STDERR_FILENO)) {
         fprintf(stderr, "sbatch: in line %" PRId64 " of %s\n", line, text_or(script->path, "the script"));
     }
@@ -49,7 +26,7 @@ static int read_environment(sbatch_options_t *options) {
     AUTO_FREE char *error = NULL;
     options->job.reading = SOURCE_ENVIRONMENT;
     bool good = options_read_environment(&sbatch_command_line, options, &error);
-    return good ? EXIT_SUCCESS : option_failure(options, error);
+    return good ? EXIT_SUCCESS : voice_option_failure("sbatch", &options->job, error);
 }
 
 static int read_command_line(int argc, char **argv, sbatch_options_t *options, char ***operands) {
@@ -57,7 +34,7 @@ static int read_command_line(int argc, char **argv, sbatch_options_t *options, c
     options->job.reading = SOURCE_TYPED;
     int first_operand = options_parse(&sbatch_command_line, argc, argv, options, &error);
     if (first_operand < 0) {
-        return option_failure(options, error);
+        return voice_option_failure("sbatch", &options->job, error);
     }
     for (int index = first_operand; operands && index < argc; index++) {
         arrput(*operands, text_copy(argv[index]));
@@ -67,10 +44,10 @@ static int read_command_line(int argc, char **argv, sbatch_options_t *options, c
 
 static int read_script(const sbatch_options_t *options, char *const *operands, script_t *script) {
     if (operands && text_equal(operands[0], ":")) {
-        return failure(NO_HETEROGENEOUS_JOBS);
+        return voice_failure("sbatch", NO_HETEROGENEOUS_JOBS);
     }
     if (options->wrap && operands) {
-        return failure("Script arguments not permitted with --wrap option");
+        return voice_failure("sbatch", "Script arguments not permitted with --wrap option");
     }
     if (options->wrap) {
         script_wrap(options->wrap, script);
@@ -78,7 +55,7 @@ static int read_script(const sbatch_options_t *options, char *const *operands, s
     }
     AUTO_FREE char *error = NULL;
     bool good = script_read(operands ? operands[0] : NULL, options->job.request.work_dir, script, &error);
-    return good ? EXIT_SUCCESS : failure(error);
+    return good ? EXIT_SUCCESS : voice_failure("sbatch", error);
 }
 
 // Each source overrides those before it.
@@ -101,7 +78,7 @@ static int make_submission(sbatch_options_t *options, script_t *script, char **o
         return EXIT_FAILURE;
     }
     if (!request_complete(job, &error) || !context_gather(job, &submission->context, &error)) {
-        return failure(error);
+        return voice_failure("sbatch", error);
     }
     job_request_t *request = &submission->request;
     *request = job_request_copy(&job->request);
@@ -117,20 +94,6 @@ static int make_submission(sbatch_options_t *options, script_t *script, char **o
     return EXIT_SUCCESS;
 }
 
-static void describe_request(const job_request_t *request) {
-    EACH_FIELD(field, job_request_type()) {
-        for (size_t index = 0; !field_is_empty(field, request) && index < field_count(field, request); index++) {
-            const void *value = field_value(field, request, index);
-            AUTO_FREE char *text = field->kind == FIELD_TEXT  ? text_printable(*(char *const *)value)
-                                   : field->kind == FIELD_INT ? text_format("%" PRId64, *(const int64_t *)value)
-                                   : field->kind == FIELD_ENUM
-                                       ? text_copy(field->enumeration()->names[*(const int *)value])
-                                       : text_copy("set");
-            fprintf(stderr, "sbatch: %-20s: %s\n", field->name, text);
-        }
-    }
-}
-
 static int submit_script(int argc, char **argv, bool ignore_pbs, script_t *script, char **operands) {
     AUTO_RECORD(sbatch_options) options = {.ignore_pbs = ignore_pbs};
     AUTO_RECORD(submission) submission = {0};
@@ -139,16 +102,8 @@ static int submit_script(int argc, char **argv, bool ignore_pbs, script_t *scrip
     if (status) {
         return status;
     }
-    EACH(warning, options.job.warnings) {
-        AUTO_FREE char *printable = text_printable(*warning);
-        if (!options.job.quiet) {
-            fprintf(stderr, "sbatch: Warning: %s\n", printable);
-        }
-    }
-    if (options.job.verbose) {
-        describe_request(&submission.request);
-    }
-    return submit(&options, &submission, &status) ? status : failure_status();
+    voice_review("sbatch", &options.job, &submission.request);
+    return submit(&options, &submission, &status) ? status : voice_failure_status();
 }
 
 int sbatch_main(int argc, char **argv) {

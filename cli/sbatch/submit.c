@@ -5,10 +5,9 @@
 #include "cli/clusters.h"
 #include "cli/follow/endings.h"
 #include "cli/job/identity.h"
+#include "cli/job/voice.h"
 #include "common/command/complain.h"
-#include "common/host/clock.h"
 #include "common/host/cluster_dir.h"
-#include "common/notation/timestamp.h"
 
 static bool report_refusal(const sbatch_options_t *options, problem_t *problem) {
     if (problem->code == PROBLEM_INVALID_GRES) { // Slurm's sbatch finds that out by itself
@@ -24,13 +23,6 @@ static bool report_refusal(const sbatch_options_t *options, problem_t *problem) 
     }
     complain_of_problem("sbatch", "allocation failure: ", problem);
     return false;
-}
-
-static void print_forecast(const submit_reply_t *reply) {
-    AUTO_FREE char *start = timestamp_format(reply->start_time_ms, getenv("SLURM_TIME_FORMAT"), clock_wall_ms());
-    fprintf(stderr, "sbatch: Job %" PRId64 " to start at %s using %" PRId64 " processors on nodes %s in partition %s\n",
-            reply->job_id, start, reply->cpu_count, text_or(reply->node_list, "(null)"),
-            text_or(reply->partition, "(null)"));
 }
 
 static void print_id(const sbatch_options_t *options, int64_t job_id, const char *cluster) {
@@ -51,7 +43,7 @@ static bool send_and_report(client_t *client, const sbatch_options_t *options, c
     }
     *status = EXIT_SUCCESS;
     if (submission->test_only) {
-        print_forecast(&reply);
+        voice_forecast("sbatch", &reply);
         return true;
     }
     if (!options->job.quiet) {

@@ -5,6 +5,7 @@
 
 #include "cli/clusters.h"
 #include "cli/commands.h"
+#include "cli/job/step_names.h"
 #include "cli/scancel/options.h"
 #include "cli/scancel/targets.h"
 #include "cli/show/job.h"
@@ -162,6 +163,28 @@ static int cancel_jobs(const scancel_options_t *options, char *const *ids) {
     return send_request(client, options, &request);
 }
 
+static int cancel_step(const scancel_options_t *options, const char *text) {
+    if (options->interactive || has_filters(options)) {
+        complain("scancel", "step %s cannot go with --interactive or a filter, which are about whole jobs", text);
+        return EXIT_FAILURE;
+    }
+    AUTO_CLIENT *client = client_new(NULL);
+    AUTO_RECORD(named_step) name = {0};
+    AUTO_RECORD(problem) problem = {0};
+    named_step_parse(text, &name);
+    if (options->verbose) {
+        fprintf(stderr, "scancel: %s step %s\n", options->signal ? "Signalling" : "Terminating", text);
+    }
+    if (client_step_cancel(client, &(step_cancel_t){name.job, name.number, options->signal}, NULL, &problem)) {
+        return EXIT_SUCCESS;
+    }
+    if (!options->quiet || problem.code != PROBLEM_INVALID_JOB) {
+        AUTO_FREE char *lead = text_format("scancel: error: Kill job error on job step id %s: ", text);
+        complain_of_problem("scancel", lead, &problem);
+    }
+    return problem.code == PROBLEM_DENIED ? EXIT_DENIED : EXIT_FAILURE;
+}
+
 static bool read_arguments(int argc, char **argv, scancel_options_t *options, targets_t *targets, char **error) {
     if (!options_read_environment(&scancel_command_line, options, error)) {
         return false;
@@ -188,11 +211,10 @@ int scancel_main(int argc, char **argv) {
         }
         return EXIT_FAILURE;
     }
-    EACH(step, targets.steps) { // jobs have no numbered steps
-        if (!options.quiet) {
-            complain("scancel", "Kill job error on job step id %s: Invalid job id specified", *step);
-        }
+    int status = targets.steps && !targets.jobs ? EXIT_SUCCESS : cancel_jobs(&options, targets.jobs);
+    EACH(step, targets.steps) {
+        int step_status = cancel_step(&options, *step);
+        status = MAX(status, step_status);
     }
-    int status = targets.steps && !targets.jobs ? EXIT_FAILURE : cancel_jobs(&options, targets.jobs);
-    return targets.steps ? MAX(status, EXIT_FAILURE) : status;
+    return status;
 }

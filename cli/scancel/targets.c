@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/notation/index_set.h"
+#include "common/protocol/step.h"
 
 static bool is_number(const char *text) {
     return *text && !text[strspn(text, "0123456789")];
@@ -31,11 +32,11 @@ static bool add_target(const char *text, targets_t *targets) {
     bool whole = !tasks || text_equal(tasks, "_*");
     int64_t number = 0;
     if (!is_number(id) || !text_to_integer(id, 1, INT64_MAX, &number) || !(whole || names_tasks(tasks + 1)) ||
-        (step && !is_number(step + 1))) {
+        (step && !step_number_parse(step + 1, &number))) {
         return false;
     }
     if (step) {
-        arrput(targets->steps, text_copy(text));
+        arrput(targets->steps, text_format("%s%s", whole ? id : job, step));
     } else {
         arrput(targets->jobs, text_copy(whole ? id : job));
     }

@@ -37,8 +37,8 @@ static void print_state(sheet_t *sheet, const job_row_t *row) {
     AUTO_TEXTS char **reason_words = text_split(text_or(row->reason, "None"), " ");
     sheet_line(sheet, "JobState=%s Reason=%s Dependency=%s", job_state_name(row->state),
                sheet_keep(sheet, texts_join(reason_words, "_")), text_or(row->dependency, ABSENT));
-    sheet_line(sheet, "Requeue=%d Restarts=%" PRId64 " BatchFlag=1 Reboot=0 ExitCode=%" PRId64 ":%" PRId64,
-               job->request.requeue != PREFER_NO, job->restarts, job->exit_code, job->exit_signal);
+    sheet_line(sheet, "Requeue=%d Restarts=%" PRId64 " BatchFlag=%d Reboot=0 ExitCode=%" PRId64 ":%" PRId64,
+               job->request.requeue != PREFER_NO, job->restarts, !job->interactive, job->exit_code, job->exit_signal);
 }
 
 static void print_times(sheet_t *sheet, const job_row_t *row) {
@@ -145,6 +145,9 @@ static void print_files(sheet_t *sheet, const job_row_t *row) {
     print_comment(sheet, "AdminComment", job->admin_comment);
     print_comment(sheet, "SystemComment", job->failure);
     print_comment(sheet, "Comment", job->request.comment);
+    if (job->interactive) {
+        return;
+    }
     sheet_line(sheet, "StdErr=%s", text_or(row->error_path, ""));
     sheet_line(sheet, "StdIn=%s", text_or(row->input_path, ""));
     sheet_line(sheet, "StdOut=%s", text_or(row->output_path, ""));
@@ -190,7 +193,8 @@ void job_sheet_print(const session_t *session, const job_row_t *row) {
     print_identity(&sheet, row);
     print_state(&sheet, row);
     if (session->details) {
-        sheet_line(&sheet, "DerivedExitCode=0:0"); // the worst of the steps, among which the script does not count
+        sheet_line(&sheet, "DerivedExitCode=%" PRId64 ":%" PRId64, row->job.derived_exit_code,
+                   row->job.derived_exit_signal);
     }
     print_times(&sheet, row);
     print_place(&sheet, row);

@@ -35,7 +35,7 @@ static const kind_t kinds[] = {
     NOT_BUILT("dwstat", 2),
     NOT_BUILT("frontendname", 1),
     NOT_BUILT("slurmd", 2),
-    NOT_BUILT("steps", 2),
+    {{"steps", 2}, show_steps, "stepid"},
     NOT_BUILT("topology", 1),
 };
 

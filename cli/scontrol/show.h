@@ -12,6 +12,7 @@ char *show_kinds(void);
 // Shows what `name` names, or, if that is NULL, all of the kind.
 typedef bool show_kind_t(session_t *session, const char *name);
 show_kind_t show_jobs;
+show_kind_t show_steps;
 show_kind_t show_nodes;
 show_kind_t show_partitions;
 show_kind_t show_reservations;

@@ -88,6 +88,10 @@ cell_t queue_read_job_id(const void *line, const column_t *column) {
     return cell_taking_text(task == NO_TASK ? show_range_id(&job->array) : show_task_id(job->array.job_id, task));
 }
 
+cell_t queue_read_batch_flag(const void *line, const column_t *column) {
+    return cell_of_number(!row_of(line)->job.interactive);
+}
+
 cell_t queue_read_array_id(const void *line, const column_t *column) {
     return cell_of_number(queue_family_id(row_of(line)));
 }

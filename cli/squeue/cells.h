@@ -13,6 +13,7 @@ column_reader_t queue_read_size;
 
 column_reader_t queue_read_job_id;
 column_reader_t queue_read_array_id;
+column_reader_t queue_read_batch_flag;
 column_reader_t queue_read_task;
 column_reader_t queue_read_partition;
 column_reader_t queue_read_state;

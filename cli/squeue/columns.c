@@ -114,7 +114,7 @@ static const column_t columns[] = {
 
     // What no job can ask for or have: these show what Slurm shows for a job that has not
     {0, "AssocID", "ASSOC_ID", ALWAYS("0")},
-    {0, "BatchFlag", "BATCH_FLAG", ALWAYS("1")},
+    {0, "BatchFlag", "BATCH_FLAG", .read = queue_read_batch_flag, "job.interactive"},
     {0, "BoardsPerNode", "BOARDS_PER_NODE", ALWAYS("0")},
     {0, "BurstBuffer", "BURST_BUFFER", ALWAYS(NONE)},
     {0, "BurstBufferState", "BURST_BUFFER_STATE", ALWAYS(NONE)},

@@ -118,7 +118,7 @@ static void write_needs(document_t *document, const job_row_t *row) {
 }
 
 static void write_files(document_t *document, const job_row_t *row) {
-    document_flag(document, "batch_flag", true);
+    document_flag(document, "batch_flag", !row->job.interactive);
     document_owned_text(document, "command", show_job_command(&row->job.request));
     document_text(document, "current_working_directory", row->job.request.work_dir);
     document_text(document, "standard_input", row->input_path);

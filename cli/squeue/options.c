@@ -9,6 +9,14 @@ static bool set_jobs(void *target, const option_t *option, const char *value, ch
     return true;
 }
 
+static bool set_steps(void *target, const option_t *option, const char *value, char **error) {
+    squeue_options_t *options = target;
+    text_set(&options->steps, value);
+    options->steps_follow = !value;
+    options->step_view = true;
+    return true;
+}
+
 static bool set_own_user(void *target, const option_t *option, const char *value, char **error) {
     text_replace_formatted(&((squeue_options_t *)target)->users, "%u", getuid());
     return true;
@@ -37,6 +45,7 @@ static const option_t rows[] = {
     {'L', "licenses", "NAMES", "only jobs that ask for one of these licenses", TEXT(licenses), "SQUEUE_LICENSES"},
     {'R', "reservation", "NAME", "only jobs in this reservation", TEXT(reservation)},
 
+    {'s', "steps", "[IDS]", "list steps in place of jobs: all, or these: 7.0,8_3.batch", .apply = set_steps},
     {0, "start", NULL, "list waiting jobs by their expected start", FLAG(start_view)},
     {0, "only-job-state", NULL, "list ids and states alone", FLAG(state_view)},
     {'r', "array", NULL, "a line for every task of an array", FLAG(unfold_arrays), "SQUEUE_ARRAY"},
@@ -46,8 +55,6 @@ static const option_t rows[] = {
     {0, "noconvert", NULL, "show sizes in megabytes: 2048M, not 2G", FLAG(no_convert)},
 
     {0, "sibling", NULL, "there are no federations", .variable = "SQUEUE_SIBLING", .status = OPTION_WITHOUT_EFFECT},
-
-    {'s', "steps", "[IDS]", "there are no job steps", .status = OPTION_REFUSED},
 };
 
 const command_line_t squeue_command_line = {
@@ -64,6 +71,8 @@ const command_line_t squeue_command_line = {
 static bool take_operands(squeue_options_t *options, char **operands, char **error) {
     if (*operands && options->jobs_follow) {
         text_set(&options->jobs, *operands++);
+    } else if (*operands && options->steps_follow) {
+        text_set(&options->steps, *operands++);
     }
     return !*operands || fail(error, "Unrecognized option: %s", *operands);
 }
@@ -83,7 +92,7 @@ bool squeue_options_read(squeue_options_t *options, int argc, char **argv, char 
     if (table->format.letters && table->format.names) {
         return fail(error, "-O (--Format) is incompatible with -o (--format)");
     }
-    if (!table->long_view && !options->start_view && !options->state_view) {
+    if (!table->long_view && !options->start_view && !options->state_view && !options->step_view) {
         table_options_fall_back(table, &usual_format);
     }
     if (!options->states) {
@@ -94,8 +103,9 @@ bool squeue_options_read(squeue_options_t *options, int argc, char **argv, char 
 
 void squeue_options_clear(squeue_options_t *options) {
     table_options_clear(&options->table);
-    char *lists[] = {options->jobs, options->users,  options->names, options->partitions, options->accounts,
-                     options->qos,  options->states, options->nodes, options->licenses,   options->reservation};
+    char *lists[] = {options->jobs,       options->steps,    options->users,      options->names,
+                     options->partitions, options->accounts, options->qos,        options->states,
+                     options->nodes,      options->licenses, options->reservation};
     for (size_t index = 0; index < COUNT_OF(lists); index++) {
         free(lists[index]);
     }

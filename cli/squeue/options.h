@@ -7,6 +7,7 @@
 typedef struct {
     table_options_t table;
     char *jobs;
+    char *steps;
     char *users;
     char *names;
     char *partitions;
@@ -16,7 +17,9 @@ typedef struct {
     char *nodes;
     char *licenses;
     char *reservation;
-    bool jobs_follow; // -j had no value, so the operand is its list
+    bool jobs_follow;  // -j had no value, so the operand is its list
+    bool steps_follow; // likewise
+    bool step_view;
     bool unfold_arrays;
     bool keep_records_apart;
     bool by_partition;

@@ -1,6 +1,7 @@
 #include "cli/squeue/report.h"
 
 #include "cli/squeue/columns.h"
+#include "cli/squeue/steps.h"
 
 #define USUAL_SORT "P,t,-p"
 
@@ -26,6 +27,9 @@ bool queue_report_prepare(queue_report_t *report, int argc, char **argv, char **
     if (!squeue_options_read(&report->options, argc, argv, error) ||
         !queue_query_build(&report->query, &report->options, error)) {
         return false;
+    }
+    if (report->options.step_view) {
+        return queue_steps_prepare(report, error);
     }
     view_t view = choose_view(&report->options);
     if (!table_build(&report->table, &squeue_columns, &report->options.table, view.format, view.sort, error)) {

@@ -3,6 +3,7 @@
 #include "cli/squeue/columns.h"
 #include "cli/squeue/json.h"
 #include "cli/squeue/report.h"
+#include "cli/squeue/steps.h"
 #include "common/command/complain.h"
 #include "common/notation/hostlist.h"
 
@@ -68,6 +69,15 @@ static bool report_queue(client_t *client, void *context) {
     return true;
 }
 
+static bool report_steps(client_t *client, void *context) {
+    AUTO_RECORD(problem) problem = {0};
+    bool printed = queue_steps_print(client, context, stdout, &problem);
+    if (!printed) {
+        complain_of_problem(PROGRAM, "slurm_get_job_steps error: ", &problem);
+    }
+    return printed;
+}
+
 int squeue_main(int argc, char **argv) {
     AUTO(queue_report_clear) queue_report_t report = {0};
     AUTO_FREE char *error = NULL;
@@ -77,5 +87,6 @@ int squeue_main(int argc, char **argv) {
         }
         return EXIT_FAILURE;
     }
-    return table_run(PROGRAM, &report.options.table, &report.table, report_queue, &report);
+    return table_run(PROGRAM, &report.options.table, &report.table,
+                     report.options.step_view ? report_steps : report_queue, &report);
 }

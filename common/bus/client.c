@@ -27,6 +27,7 @@ struct client {
     credential_t credential;
     int64_t timeout_ms; // 0 for the cluster's
     bool public_view;
+    client_sideline_t sideline;
     void *zmq;
     void *socket;
     void *monitor;
@@ -85,6 +86,10 @@ void client_use_public_view(client_t *client) {
     client->public_view = true;
 }
 
+void client_set_sideline(client_t *client, client_sideline_t sideline) {
+    client->sideline = sideline;
+}
+
 static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t *problem) {
     int64_t timeout_s = REMOTE_TIMEOUT_S;
     if (!client->dir || cluster_dir_is_up(client->dir, &timeout_s)) {
@@ -129,11 +134,18 @@ static bool open_socket(client_t *client, problem_t *problem) {
     client->socket = bus_socket_new(client->zmq, ZMQ_DEALER);
     client->monitor = socket_monitor_new(client->zmq, client->socket, DIAL_EVENTS);
     bus_socket_name_randomly(client->socket);
+    bus_socket_set(client->socket, ZMQ_SNDHWM, 0); // srun sends to each of its nodes at once, and credit bounds that
     return connect_socket(client, client->socket, REQUEST_SOCKET, 0, problem);
 }
 
 static bool is_connected(const client_t *client) {
     return client->connection_event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
+}
+
+void client_send_parcel(client_t *client, const char *node, bytes_t parcel) {
+    if (is_connected(client)) {
+        message_send(client->socket, &(envelope_t){.kind = MESSAGE_STREAM, .node = (char *)node}, parcel);
+    }
 }
 
 static void exchange_clear(exchange_t *exchange) {
@@ -174,6 +186,10 @@ static void note_undelivered(exchange_t *exchange, const problem_t *problem) {
 static bool take_answer(client_t *client, exchange_t *exchange, message_t *answer) {
     for (; message_receive(client->socket, answer); message_clear(answer)) {
         const envelope_t *got = &answer->envelope;
+        if (got->kind == MESSAGE_STREAM && client->sideline.take_parcel) {
+            client->sideline.take_parcel(client->sideline.context, answer);
+            continue;
+        }
         if (!text_equal(got->key, exchange->envelope.key) || got->page != exchange->envelope.page) {
             continue;
         }
@@ -215,10 +231,14 @@ static bool give_up(const client_t *client, const exchange_t *exchange, problem_
     return warn_of_unknown_outcome(exchange, problem);
 }
 
-static void wait_for_news(client_t *client, int64_t timeout_ms) {
+static bool wait_for_news(client_t *client, int64_t timeout_ms) {
     zmq_pollitem_t sockets[] = {{.socket = client->socket, .events = ZMQ_POLLIN},
                                 {.socket = client->monitor, .events = ZMQ_POLLIN}};
+    if (client->sideline.wait) {
+        return client->sideline.wait(client->sideline.context, sockets, timeout_ms);
+    }
     zmq_poll(sockets, COUNT_OF(sockets), timeout_ms);
+    return true;
 }
 
 static bool await_answer(client_t *client, exchange_t *exchange, message_t *answer, problem_t *problem) {
@@ -241,7 +261,9 @@ static bool await_answer(client_t *client, exchange_t *exchange, message_t *answ
             }
             send_copy(client, exchange, now_ms);
         }
-        wait_for_news(client, MIN(exchange->next_send_ms, end_ms) - now_ms);
+        if (!wait_for_news(client, MIN(exchange->next_send_ms, end_ms) - now_ms)) {
+            return false;
+        }
     }
 }
 
@@ -299,4 +321,17 @@ bool client_call_by_page(client_t *client, const verb_t *verb, const void *reque
                                   packed.size, MAX_REQUEST_BYTES);
     }
     return fetch_pages(client, verb, request ? packed : EMPTY_BODY, timeout_ms, reply, after_page, problem);
+}
+
+bool client_await(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem) {
+    int64_t usual_ms = client->timeout_ms;
+    bool is_answered = false;
+    do {
+        problem_clear(problem);
+        int64_t left_ms = client->sideline.give_up_ms ? client->sideline.give_up_ms - clock_steady_ms() : INT64_MAX;
+        client->timeout_ms = MAX(MIN(left_ms, LONGEST_WAIT_MS), 1);
+        is_answered = client_call(client, verb, request, reply, problem);
+    } while (problem->code == PROBLEM_UNREACHABLE || problem->code == PROBLEM_TIMED_OUT);
+    client->timeout_ms = usual_ms;
+    return is_answered;
 }

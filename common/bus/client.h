@@ -1,7 +1,10 @@
 // A command's connection to the cluster. Calls block.
 #pragma once
 
+#include <zmq.h>
+
 #include "common/bus/dial.h"
+#include "common/bus/message.h"
 #include "common/protocol/verbs.h"
 
 typedef struct client client_t;
@@ -27,6 +30,24 @@ void client_set_timeout(client_t *client, int64_t timeout_ms);
 // From now on it is shown only what everyone may see, and can change nothing.
 void client_use_public_view(client_t *client);
 
+// What a command that has more to do than wait does during its calls.
+typedef struct {
+    // As zmq_poll on the client's two sockets, and on whatever else it likes. False gives up the call, with no problem
+    // set.
+    bool (*wait)(void *context, const zmq_pollitem_t sockets[2], int64_t timeout_ms);
+    // A parcel of task output has come. It may take parts of the message.
+    void (*take_parcel)(void *context, message_t *message);
+    void *context;
+    int64_t
+        give_up_ms; // if `wait` will give up then, on the steady clock, client_await's request must not outlive that
+} client_sideline_t;
+
+// A zeroed one ends it.
+void client_set_sideline(client_t *client, client_sideline_t sideline);
+
+// Sends a parcel of task input to a node's agent, or drops it. The client must have made a call.
+void client_send_parcel(client_t *client, const char *node, bytes_t parcel);
+
 // Sends the request, again if need be, until it is answered or the time is up; fetches every page into `reply`.
 // Fails at once if no cluster is meant to be running. If the outcome of a change is unknown, the problem says so.
 bool client_call(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem);
@@ -36,6 +57,10 @@ bool client_call(client_t *client, const verb_t *verb, const void *request, void
 typedef void page_handler_t(void *reply);
 bool client_call_by_page(client_t *client, const verb_t *verb, const void *request, void *reply,
                          page_handler_t *after_page, problem_t *problem);
+
+// client_call for a request whose answer waits for a change, and which can safely be made again: that is done for as
+// long as the controller is silent or cannot be reached.
+bool client_await(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem);
 
 // client_call with types: client_job_submit(client, &submission, &reply, &problem), and so on for each verb.
 // A request or reply of `nothing` may be NULL.

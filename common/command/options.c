@@ -40,11 +40,23 @@ static int argument_need(const option_t *option) {
     return all_in_brackets ? optional_argument : required_argument;
 }
 
+static bool is_overridden(const command_line_t *own, const command_line_t *line, const option_t *option) {
+    for (size_t row = 0; line != own && option->name && row < own->option_count; row++) {
+        if (text_equal(own->options[row].name, option->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const option_t **options_rows(const command_line_t *line) {
+    const command_line_t *own = line;
     const option_t **rows = NULL;
     for (; line; line = line->shared) {
         for (size_t row = 0; row < line->option_count; row++) {
-            arrput(rows, &line->options[row]);
+            if (!is_overridden(own, line, &line->options[row])) {
+                arrput(rows, &line->options[row]);
+            }
         }
     }
     return rows;
@@ -106,9 +118,9 @@ static bool parse(const command_line_t *line, int argc, char **argv, bool offers
         if (code == CODE_HELP || code == 'V') {
             if (offers_help) {
                 code == 'V' ? options_print_version() : options_print_help(line, stdout);
- if (code == CODE_HELP && text_equal(optarg, "all")) {
- print_fine_print(line);
-}
+                if (code == CODE_HELP && text_equal(optarg, "all")) {
+                    print_fine_print(line);
+                }
 
                 exit(EXIT_SUCCESS);
             }
@@ -280,7 +292,10 @@ void options_print_help(const command_line_t *line, FILE *stream) {
             print_option(*row, stream);
         }
     }
-    print_option(&(option_t){.name = "help", .argument = "[all]", .help = "show this help; with all, also variables and refused options"}, stream);
+    print_option(&(option_t){.name = "help",
+                             .argument = "[all]",
+                             .help = "show this help; with all, also variables and refused options"},
+                 stream);
     print_option(&(option_t){.letter = 'V', .name = "version", .help = "show the version"}, stream);
 }
 

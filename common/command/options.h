@@ -69,7 +69,7 @@ bool options_apply_named(const command_line_t *line, const char *name, const cha
 // Applies the rows whose variables are set. A flag's variable may also say 0, no, off, false or f.
 bool options_read_environment(const command_line_t *line, void *target, char **error);
 
-// The command's own rows and then the shared ones, as a growing array.
+// The command's own rows and then the shared ones of other names, as a growing array.
 const option_t **options_rows(const command_line_t *line);
 // "-c, --cpus-per-task=COUNT"
 char *option_spelling(const option_t *option);

@@ -117,7 +117,7 @@ static const conf_key_t scheduler_options[] = {
     {"sched_max_job_start", SCHEDULER_TUNING},
     {"sched_min_interval", SCHEDULER_TUNING},
     {"spec_cores_first", NO_SPECIAL_CORES},
-    {"step_retry_*", NO_STEPS},
+    {"step_retry_*", NOT_NEEDED("a step that waits is started as soon as it fits")},
     {"time_min_as_soft_limit", UNSUPPORTED("--time-min is not a soft limit")},
     {"whole_hetjob", NO_HETEROGENEOUS_JOBS},
 };
@@ -224,12 +224,12 @@ static const conf_key_t launch_options[] = {
     {"enable_nss_slurm", UNSUPPORTED("every host must know the users itself")},
     {"lustre_no_flush", NOT_NEEDED("no cache is flushed")},
     {"mem_sort", RETIRED},
-    {"mpir_use_nodeaddr", NO_STEPS},
+    {"mpir_use_nodeaddr", UNSUPPORTED("debuggers cannot attach through MPIR")},
     {"send_gids", RETIRED},
     {"slurmstepd_memlock*", TUNING},
-    {"test_exec", NO_STEPS},
+    {"test_exec", NOT_NEEDED("each node says if it cannot run the program")},
     {"ulimit_pam_adopt", UNSUPPORTED("ssh sessions are not adopted into jobs")},
-    {"use_interactive_step", NO_STEPS},
+    {"use_interactive_step", TURNS_ON(launch.interactive_step)},
 };
 const key_table_t launch_words = OPTIONS(launch_options);
 
@@ -263,7 +263,7 @@ static const conf_key_t prolog_flags[] = {
     {"Contain", UNSUPPORTED("ssh sessions are not adopted into jobs")},
     {"DeferBatch", PROLOG_AT_START},
     {"ForceRequeueOnFail", UNSUPPORTED("--no-requeue also holds when Prolog fails")},
-    {"NoHold", NO_STEPS},
+    {"NoHold", UNSUPPORTED("salloc waits for the Prolog")},
     {"RunInJob", UNSUPPORTED("Prolog and Epilog run outside the job")},
     {"Serial", UNSUPPORTED("several jobs' Prolog and Epilog may run at once on a node")},
     {"X11", UNSUPPORTED("X11 is not forwarded")},

@@ -31,6 +31,7 @@
 #define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")
 #define NO_SPECIAL_CORES UNSUPPORTED("no cores are kept back for the system")
+#define NO_SBCAST UNSUPPORTED("there is no sbcast")
 #define NO_STEPS UNSUPPORTED("there is no srun, salloc or sbcast")
 #define NO_TOPOLOGY UNSUPPORTED("placement does not know the network's layout")
 #define NOT_RUN UNSUPPORTED("the program is not run")

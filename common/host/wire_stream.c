@@ -1,7 +1,6 @@
 #include "common/host/wire_stream.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include "common/limits.h"
 
 enum { WIRE_VERSION = 1 }; // rises only with a change that unknown keys cannot carry
+enum { READ_BYTES = 64 * KIB };
 
 typedef struct {
     uint32_t version;
@@ -39,7 +39,7 @@ void wire_reader_add(wire_reader_t *reader, const char *data, size_t size) {
 }
 
 bool wire_reader_fill(wire_reader_t *reader, int socket) {
-    char data[BUFSIZ];
+    char data[READ_BYTES];
     ssize_t size = TEMP_FAILURE_RETRY(read(socket, data, sizeof data));
     wire_reader_add(reader, data, MAX(size, 0));
     return size > 0;

@@ -5,18 +5,12 @@
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
 #include "common/protocol/settings.h"
-
-// An agent runs a step once, however often it is told to.
-#define STEP_ID_FIELDS(F)                       \
-    F(INT, job_id, "The job")                   \
-    F(INT, attempt, "Its restarts at the time") \
-    F(INT, number, "As in a job's steps")
-RECORD_TYPE(step_id, STEP_ID_FIELDS);
+#include "common/protocol/step.h"
 
 #define STEP_RESULT_FIELDS(F)                                                                               \
     F(RECORD(step_id), step, "Which")                                                                       \
-    F(INT, exit_code, "Of its first process")                                                               \
-    F(INT, exit_signal, "That ended its first process")                                                     \
+    F(INT, exit_code, "Of its first process, or of the task that ended worst")                              \
+    F(INT, exit_signal, "Likewise")                                                                         \
     F(TEXT, failure, "Set if it could not be launched: a sentence that names the cause")                    \
     F(BOOL, node_fault, "The failure is the node's, such as a full spool: any job would meet it")           \
     F(BOOL, spool_is_full, "With node_fault: that is the likely cause")                                     \
@@ -53,7 +47,14 @@ enum { REPORT_INTERVAL_MS = 2000 };
     F(BOOL, leaving, "The agent is about to exit, and should be sent no more work")
 RECORD_TYPE(report, REPORT_FIELDS);
 
-// For a prolog or epilog, only the owner, the folder and the variables are set.
+// A step's tasks on one node. srun sends the rest of what they need straight to their holder.
+#define TASK_GROUP_FIELDS(F)          \
+    F(INTS, ranks, "Ascending")       \
+    F(INT, node_count, "Of the step") \
+    F(INT, node_index, "Among the step's nodes")
+RECORD_TYPE(task_group, TASK_GROUP_FIELDS);
+
+// For a prolog or epilog, only the owner, the folder and the variables are set; for srun's steps, the next two as well.
 #define LAUNCH_FIELDS(F)                                                                       \
     F(INT, uid, "The job's owner")                                                             \
     F(INT, gid, "The job's group")                                                             \
@@ -61,6 +62,7 @@ RECORD_TYPE(report, REPORT_FIELDS);
     F(TEXT, work_dir, "Absolute")                                                              \
     F(TEXTS, variables, "SLURM_*=VALUE, which replace the context's. A bare name removes one") \
     F(RECORD(bounds), bounds, "What it may use of the node")                                   \
+    F(RECORD(task_group), tasks, "For srun's steps")                                           \
     F(BYTES, script, "As submitted")                                                           \
     F(TEXTS, arguments, "The script's")                                                        \
     F(RECORD(job_context), context, "As submitted")                                            \
@@ -85,17 +87,19 @@ RECORD_TYPE(launch, LAUNCH_FIELDS);
 ENUMERATION(order_kind, ORDER_KINDS);
 
 #define VERB_NODE_ORDER "node.order"
-#define ORDER_FIELDS(F)                                                               \
-    F(TEXT, session, "To which it belongs")                                           \
-    F(INT, number, "From 1 in each session; after a gap the agent registers again")   \
-    F(ENUM(order_kind), kind, "What to do")                                           \
-    F(RECORD(step_id), step, "For launch, stop, signal and notify")                   \
-    F(RECORD(node_settings), settings, "For welcome and configure")                   \
-    F(RECORD(launch), launch, "For launch")                                           \
-    F(ENUM(stop_cause), cause, "For stop")                                            \
-    F(BOOL, at_once, "For stop: SIGKILL now, as another node may be running the job") \
-    F(INT, signal, "For signal")                                                      \
-    F(ENUM(signal_target), target, "For signal")                                      \
-    F(TEXT, text, "For refuse and notify")                                            \
+#define ORDER_FIELDS(F)                                                                                         \
+    F(TEXT, session, "To which it belongs")                                                                     \
+    F(INT, number, "From 1 in each session; after a gap the agent registers again")                             \
+    F(ENUM(order_kind), kind, "What to do")                                                                     \
+    F(RECORD(step_id), step, "For launch, stop, signal and notify")                                             \
+    F(RECORD(node_settings), settings, "For welcome and configure")                                             \
+    F(RECORD(launch), launch, "For launch")                                                                     \
+    F(ENUM(stop_cause), cause, "For stop")                                                                      \
+    F(BOOL, at_once, "For stop: SIGKILL now, as another node may be running the job")                           \
+    F(BOOL, abandoned, "For stop: its srun has gone, so its output need not be kept")                           \
+    F(BOOL, has_sruns, "For stop: they may outlive the script by KillWait, to pass on their steps' last words") \
+    F(INT, signal, "For signal")                                                                                \
+    F(ENUM(signal_target), target, "For signal")                                                                \
+    F(TEXT, text, "For refuse and notify")                                                                      \
     F(RECORDS(step_id), forget, "For forget")
 RECORD_TYPE(order, ORDER_FIELDS);

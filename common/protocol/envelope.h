@@ -5,12 +5,13 @@
 #include "common/protocol/problem.h"
 
 // Readers, users and administrators each may do all that the one before may.
-#define ROLES(E)             \
-    E(ROLE_READER, "reader") \
-    E(ROLE_USER, "user")     \
-    E(ROLE_ADMIN, "admin")   \
-    E(ROLE_NODE, "node")     \
-    E(ROLE_CONTROLLER, "controller")
+#define ROLES(E)                     \
+    E(ROLE_READER, "reader")         \
+    E(ROLE_USER, "user")             \
+    E(ROLE_ADMIN, "admin")           \
+    E(ROLE_NODE, "node")             \
+    E(ROLE_CONTROLLER, "controller") \
+    E(ROLE_BROKER, "broker")
 ENUMERATION(role, ROLES);
 
 enum { NO_UID = -1 };
@@ -19,6 +20,7 @@ enum { NO_UID = -1 };
     F(ENUM(role), role, "What the sender may do")                                          \
     F(INT, uid, "From the kernel of the sender's host; -1 for an outside monitor")         \
     F(INT, gid, "Likewise")                                                                \
+    F(INT, pid, "Likewise; 0 if that host's broker cannot see the process")                \
     F(TEXT, host, "The name on the key that the message came in under; empty on the head") \
     F(TEXT, node, "For the role `node`: the node that it may speak for")                   \
     F(BOOL, full_view, "For a monitor: PrivateData hides nothing from it")
@@ -31,7 +33,8 @@ RECORD_TYPE(sender, SENDER_FIELDS);
     E(MESSAGE_REQUEST, "request") /* to the controller or, if the verb says so, the broker; answered */ \
     E(MESSAGE_REPLY, "reply")     /* back along the request's route */                                  \
     E(MESSAGE_NOTICE, "notice")   /* not answered: to `node` if that is set, else to the controller */  \
-    E(MESSAGE_EVENT, "event")     /* from the controller, for subscribers */
+    E(MESSAGE_EVENT, "event")     /* from the controller, for subscribers */                            \
+    E(MESSAGE_STREAM, "stream")   /* a parcel of task I/O: from srun to `node`, or from an agent back along `route` */
 ENUMERATION(message_kind, MESSAGE_KINDS);
 
 #define ENVELOPE_FIELDS(F)                                                                                           \
@@ -44,7 +47,7 @@ ENUMERATION(message_kind, MESSAGE_KINDS);
     F(BOOL, public_view, "In a request: answer as if a monitor with a key for the public view had asked")            \
     F(BOOL, more, "In a reply: there is a further page. Each page's lists continue those of the one before")         \
     F(RECORD(problem), problem, "In a reply: why the request was refused. The body is then an empty map")            \
-    F(TEXT, node, "In the controller's notices: the node whose agent it is for")                                     \
+    F(TEXT, node, "In the controller's notices and srun's parcels: the node whose agent it is for")                  \
     F(RECORD(event_header), event, "In an event")                                                                    \
     F(RECORD(sender), sender, "Set by brokers, whatever the sender wrote")                                           \
     F(INT, deadline_ms, "Set by brokers: when the client stops waiting, on the head's clock")                        \

@@ -173,6 +173,7 @@ RECORD_TYPE(share, SHARE_FIELDS);
 
 // A job's own steps are its batch script, and the site's Prolog and Epilog on each node. srun's are in step.h.
 enum { STEP_BATCH = -1, STEP_PROLOG = -2, STEP_EPILOG = -3, STEP_INTERACTIVE = -4 };
+enum { NO_STEP = -5 }; // where the job itself is meant
 
 #define OWN_STEP_FIELDS(F)                                  \
     F(INT, number, "-1 batch script, -2 prolog, -3 epilog") \
@@ -231,6 +232,7 @@ ENUMERATION(stop_cause, STOP_CAUSES);
     F(INT, step_count, "How many numbered steps this attempt has had")                        \
     F(INT, derived_exit_code, "Of the one that ended worst")                                  \
     F(INT, derived_exit_signal, "Likewise")                                                   \
+    F(BOOL, step_ran_out_of_memory, "One of them did")                                        \
     F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                      \
     F(INT, stop_time_ms, "When it first was; its clock stops there")                          \
     F(INT, preempt_time_ms, "When this attempt was last chosen for preemption")               \

@@ -4,12 +4,14 @@
 #include "common/protocol/job.h"
 #include "common/protocol/problem.h"
 
-#define SUBMISSION_FIELDS(F)                              \
-    F(RECORD(job_request), request, "What the job needs") \
-    F(BYTES, script, "Starts with #!")                    \
-    F(RECORD(job_context), context, "What it inherits")   \
-    F(TEXT, array, "--array, as typed: 1-100:2%5")        \
-    F(BOOL, hold, "--hold")                               \
+#define SUBMISSION_FIELDS(F)                                                                     \
+    F(RECORD(job_request), request, "What the job needs")                                        \
+    F(BYTES, script, "Starts with #!")                                                           \
+    F(RECORD(job_context), context, "What it inherits")                                          \
+    F(TEXT, array, "--array, as typed: 1-100:2%5")                                               \
+    F(BOOL, hold, "--hold")                                                                      \
+    F(BOOL, interactive, "It has no script: srun or salloc will use it")                         \
+    F(RECORD(lease), lease, "For those: whether it lives for the sender, and when that started") \
     F(BOOL, test_only, "Judge it, and queue nothing")
 RECORD_TYPE(submission, SUBMISSION_FIELDS);
 

@@ -26,6 +26,7 @@
     E(PROBLEM_JOB_NOT_PENDING, "job_not_pending", "Job is no longer pending execution")                              \
     E(PROBLEM_JOB_NOT_RUNNING, "job_not_running", "Job is not running")                                              \
     E(PROBLEM_JOB_NOT_SUSPENDED, "job_not_suspended", "Job is not suspended")                                        \
+    E(PROBLEM_BATCH_ONLY, "batch_only", "Only batch jobs are accepted or processed")                                 \
     E(PROBLEM_TOO_MANY_JOBS, "too_many_jobs", "Resource temporarily unavailable")                                    \
     E(PROBLEM_INVALID_SCRIPT, "invalid_script", "Job script not specified")                                          \
     E(PROBLEM_TOO_LONG, "too_long", "Pathname of a file, directory or other parameter too long")                     \
@@ -49,6 +50,7 @@
     E(PROBLEM_INVALID_NODE_COUNT, "invalid_node_count", "Node count specification invalid")                          \
     E(PROBLEM_TOO_MANY_CPUS, "too_many_cpus", "More processors requested than permitted")                            \
     E(PROBLEM_INVALID_MEMORY, "invalid_memory", "Memory required by task is not available")                          \
+    E(PROBLEM_STEP_LIMIT, "step_limit", "Step limit reached for this job")                                           \
     E(PROBLEM_NEVER_FITS, "never_fits", "Requested node configuration is not available")                             \
     E(PROBLEM_NODES_NOT_IN_PARTITION, "nodes_not_in_partition", "Requested nodes not in this partition")             \
     E(PROBLEM_NODES_UNAVAILABLE, "nodes_unavailable", "Required node not available (down, drained or reserved)")     \

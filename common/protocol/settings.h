@@ -38,8 +38,22 @@ RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
 #define KEPT_CONTENTS_FIELDS(F) F(BOOL, script, "job_script") F(BOOL, environment, "job_env")
 RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
 
+// What srun and salloc need.
+#define LAUNCH_SETTINGS_FIELDS(F)                                          \
+    F(INT, kill_on_bad_exit, "KillOnBadExit")                              \
+    F(INT, wait_s, "WaitTime")                                             \
+    F(TEXT, srun_prolog, "SrunProlog")                                     \
+    F(TEXT, srun_epilog, "SrunEpilog")                                     \
+    F(BOOL, interactive_step, "use_interactive_step, in LaunchParameters") \
+    F(TEXT, interactive_options, "InteractiveStepOptions")                 \
+    F(TEXT, salloc_command, "SallocDefaultCommand")
+RECORD_TYPE(launch_settings, LAUNCH_SETTINGS_FIELDS);
+
 #define SETTINGS_FIELDS(F)                                                                                  \
     F(RECORD(node_settings), node, "Sent to agents")                                                        \
+    F(RECORD(launch_settings), launch, "Sent to srun and salloc")                                           \
+    F(INT, max_step_count, "MaxStepCount")                                                                  \
+    F(INT, max_tasks_per_node, "MaxTasksPerNode")                                                           \
     F(RECORD(scheduling), scheduling, "Backfill and preemption")                                            \
     F(INT, first_job_id, "FirstJobId")                                                                      \
     F(INT, max_array_size, "MaxArraySize: indices stay below it")                                           \

@@ -12,6 +12,14 @@ static const struct {
     const char *name;
 } named_steps[] = {{STEP_BATCH, "batch"}, {STEP_INTERACTIVE, "interactive"}};
 
+step_id_t step_id_of_tasks(const step_t *step) {
+    return (step_id_t){.job_id = step->job_id, .attempt = step->attempt, .number = step->number};
+}
+
+bool step_ids_equal(step_id_t a, step_id_t b) {
+    return a.job_id == b.job_id && a.attempt == b.attempt && a.number == b.number;
+}
+
 char *step_number_text(int64_t number) {
     for (size_t row = 0; row < COUNT_OF(named_steps); row++) {
         if (named_steps[row].number == number) {
@@ -68,6 +76,16 @@ int64_t step_cpu_count(const step_t *step) {
         count += arrlen(part->share.cpus);
     }
     return count;
+}
+
+bool step_names_memory(const step_t *step) {
+    return step->request.memory_mb || step->request.memory_per_cpu_mb || step->request.memory_per_gpu_mb;
+}
+
+bool step_names_gres(const step_t *step) {
+    const job_request_t *request = &step->request;
+    return !text_is_empty(request->gres_per_node) || !text_is_empty(request->gres_per_job) ||
+           !text_is_empty(request->gres_per_task) || !text_is_empty(request->gres_per_socket) || request->tasks_per_gpu;
 }
 
 step_t step_of_job(const job_t *job, int64_t number) {

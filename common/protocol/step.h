@@ -3,6 +3,13 @@
 
 #include "common/protocol/job.h"
 
+// An agent runs a step once, however often it is told to.
+#define STEP_ID_FIELDS(F)                       \
+    F(INT, job_id, "The job")                   \
+    F(INT, attempt, "Its restarts at the time") \
+    F(INT, number, "As in a job's steps")
+RECORD_TYPE(step_id, STEP_ID_FIELDS);
+
 #define DISTRIBUTIONS(E)                                                         \
     E(DISTRIBUTE_BLOCK, "block")         /* neighbouring ranks share a node */   \
     E(DISTRIBUTE_CYCLIC, "cyclic")       /* one to each node in turn */          \
@@ -15,6 +22,7 @@ ENUMERATION(distribution, DISTRIBUTIONS);
     F(BOOL, exact, "--exact: only the CPUs that its tasks need, and not all that the job has on its nodes") \
     F(BOOL, overlap, "--overlap: it claims nothing, and so waits for no other step")                        \
     F(BOOL, interactive, "It is salloc's shell on the job's first node")                                    \
+    F(BOOL, sole, "Its srun asked for the job, which ends with it")                                         \
     F(BOOL, preserve_counts, "--preserve-env: SLURM_NTASKS and SLURM_NNODES stay the job's")                \
     F(INT, first_node, "--relative: the job's nodes before this one are left out")                          \
     F(ENUM(distribution), distribution, "--distribution")                                                   \
@@ -30,6 +38,7 @@ RECORD_TYPE(step_wishes, STEP_WISHES_FIELDS);
     F(RECORD(share), share, "What it may use of the job's share. It is released when its last process there has gone") \
     F(INTS, ranks, "Of its tasks there, ascending")                                                                    \
     F(TEXT, incarnation, "The node's, when the step was sent there")                                                   \
+    F(BOOL, cut_short, "It was stopped or lost there before its tasks had ended")                                      \
     F(RECORD(usage), usage, "Once it is released")
 RECORD_TYPE(step_part, STEP_PART_FIELDS);
 
@@ -45,10 +54,12 @@ RECORD_TYPE(step_part, STEP_PART_FIELDS);
     F(TEXT, partition, "The job's")                                                                       \
     F(RECORD(job_request), request, "Name, command, counts, memory, nodes and time limit, as srun asked") \
     F(RECORD(step_wishes), wishes, "The rest of what it asked")                                           \
-    F(RECORD(lease), lease, "Its srun")                                                                   \
+    F(RECORD(lease), lease, "Its srun; no longer held once that has gone")                                \
     F(RECORDS(step_part), parts, "In the order of the job's nodes")                                       \
+    F(INT, cpus_per_task, "As asked, or as taken over from the job")                                      \
     F(ENUM(job_state), state, "RUNNING until every part is released")                                     \
     F(INT, start_time_ms, "When it was sent to its nodes")                                                \
+    F(INT, job_run_time_ms, "How long the job had run by then: its clock stands while it is suspended")   \
     F(INT, end_time_ms, "When its last process went")                                                     \
     F(ENUM(stop_cause), stopped_by, "Why it was told to stop")                                            \
     F(INT, exit_code, "Of the task that ended worst")                                                     \
@@ -56,6 +67,9 @@ RECORD_TYPE(step_part, STEP_PART_FIELDS);
     F(TEXT, failure, "Why it could not be launched or was lost, in a sentence")                           \
     F(RECORD(usage), usage, "Over the parts that are released")
 RECORD_TYPE(step, STEP_FIELDS);
+
+step_id_t step_id_of_tasks(const step_t *step);
+bool step_ids_equal(step_id_t a, step_id_t b);
 
 // "0", "batch", "interactive"
 char *step_number_text(int64_t number);
@@ -68,6 +82,10 @@ step_part_t *step_find_part(const step_t *step, const char *node);
 char *step_node_list(const step_t *step);
 int64_t step_task_count(const step_t *step);
 int64_t step_cpu_count(const step_t *step);
+
+// Whether it asked for memory, or for generic resources, of its own. If not, it shares the job's with the other steps.
+bool step_names_memory(const step_t *step);
+bool step_names_gres(const step_t *step);
 
 // A step of `job` that has nothing but its number and what it takes from the job.
 step_t step_of_job(const job_t *job, int64_t number);

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "common/protocol/envelope.h"
-#include "common/protocol/history.h"
 #include "common/protocol/examination.h"
+#include "common/protocol/history.h"
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
 #include "common/protocol/output.h"
 #include "common/protocol/partition.h"
 #include "common/protocol/reservation.h"
 #include "common/protocol/statistics.h"
+#include "common/protocol/step_requests.h"
 
 // Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
 #define VERBS(V)                                                                     \
@@ -34,6 +35,12 @@
     V(job_top, "job.top", job_action, job_outcome, true)                             \
     V(job_notify, "job.notify", job_action, job_outcome, true)                       \
     V(license_list, "license.list", nothing, license_listing, false)                 \
+    V(job_await, "job.await", job_wait, job_news, false)                             \
+    V(job_finish, "job.finish", job_finish, nothing, true)                           \
+    V(step_create, "step.create", step_request, step_grant, true)                    \
+    V(step_await, "step.await", step_wait, step_news, false)                         \
+    V(step_list, "step.list", step_query, step_listing, false)                       \
+    V(step_cancel, "step.cancel", step_cancel, nothing, true)                        \
     V(node_list, "node.list", node_query, node_listing, false)                       \
     V(node_update, "node.update", node_update, nothing, true)                        \
     V(node_delete, "node.delete", node_deletion, nothing, true)                      \

@@ -79,6 +79,7 @@ void desk_clear(desk_t *desk) {
     shfree(desk->answers);
     shfree(desk->shares);
     allowances_clear(&desk->allowances);
+    waiting_room_clear(&desk->waiting_room);
 }
 
 void desk_start(desk_t *desk, kept_answer_t *answers) {
@@ -154,9 +155,19 @@ static bool check_share(desk_t *desk, const sender_t *sender, problem_t *problem
                               "one user may have half of the controller's time, and your requests take more");
 }
 
+static void keep_waiting(desk_t *desk, batch_t *batch, const message_t *request, awaited_t awaited, int64_t due_ms) {
+    if (!waiting_room_admit(&desk->waiting_room, awaited, request, due_ms)) {
+        AUTO_RECORD(problem) problem = {0};
+        problem_set(&problem, PROBLEM_UNREACHABLE, text_copy("too many of your commands are waiting for their jobs"),
+                    NULL);
+        batch_add_reply(batch, &request->envelope, &problem, EMPTY_BODY, false);
+    }
+}
+
 // A refusal is kept too: a copy of the request that is still on its way must not succeed after the client has been told
 // that it failed.
-void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms) {
+static void take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t due_ms,
+                         int64_t now_ms) {
     const envelope_t *envelope = &request->envelope;
     AUTO_FREE char *key = desk_key_of(envelope);
     filed_t *filed = find(desk, key);
@@ -174,6 +185,10 @@ void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message
     }
     const verb_t *verb = core_find_verb(envelope->verb);
     AUTO(answer_clear) answer_t answer = work_out(desk, core, request, verb, now_ms);
+    if (answer.awaited.job_id && now_ms < due_ms) {
+        keep_waiting(desk, batch, request, answer.awaited, due_ms);
+        return;
+    }
     send_page(batch, envelope, &answer);
     if (key && verb && verb->changes && envelope->sender.role != ROLE_READER) {
         int64_t expiry_ms = envelope->deadline_ms + KEPT_PAST_DEADLINE_MS;
@@ -183,6 +198,29 @@ void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message
     } else if (key && arrlen(answer.pages) > 1) {
         file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + PAGES_KEPT_MS, .stored = false});
     }
+}
+
+void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms) {
+    take_request(desk, core, batch, request, now_ms + (request->envelope.deadline_ms - now_ms) / 2, now_ms);
+}
+
+void desk_review_waiting(desk_t *desk, core_t *core, batch_t *batch, awaited_t **changed, bool looks_at_clock,
+                         int64_t now_ms) {
+    AUTO_ARRAY waiter_t *called = NULL;
+    if (looks_at_clock) {
+        waiting_room_call_due(&desk->waiting_room, now_ms, &called);
+    }
+    do {
+        EACH(awaited, *changed) {
+            waiting_room_call(&desk->waiting_room, *awaited, &called);
+        }
+        arrfree(*changed);
+        EACH(waiter, called) {
+            take_request(desk, core, batch, &waiter->request, waiter->due_ms, now_ms);
+            message_clear(&waiter->request);
+        }
+        arrfree(called);
+    } while (*changed);
 }
 
 // A commit that is reported as failed may have reached the disk after all, and then the store has the answer. A request

@@ -4,6 +4,7 @@
 
 #include "common/bus/allowance.h"
 #include "controller/daemon/batch.h"
+#include "controller/daemon/waiting_room.h"
 #include "controller/requests/core.h"
 
 // Zeroed, it is empty.
@@ -12,14 +13,20 @@ typedef struct {
     int64_t parked_bytes;
     struct parked_share *shares; // of those bytes, by sender
     allowances_t allowances;     // of the controller's time
+    waiting_room_t waiting_room;
 } desk_t;
 
 // Forgets everything, and takes the answers that the store has.
 void desk_start(desk_t *desk, kept_answer_t *answers);
 void desk_clear(desk_t *desk);
 
-// Adds the reply to `batch`, unless the request has expired.
+// Adds the reply to `batch`, unless the request has expired or waits for news.
 void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms);
+
+// Takes up again the requests that wait for what is in `*changed`, which is emptied however it grows meanwhile; and,
+// with `looks_at_clock`, those that have waited long enough.
+void desk_review_waiting(desk_t *desk, core_t *core, batch_t *batch, awaited_t **changed, bool looks_at_clock,
+                         int64_t now_ms);
 
 // Adds to `batch` what should be sent in place of `reply`, whose commit failed. The desk must have been started anew.
 void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms);

@@ -9,6 +9,7 @@
 
 void journal_clear(journal_t *journal) {
     batch_clear(&journal->batch);
+    arrfree(journal->changed);
     users_clear(&journal->users);
     heartbeat_clear(&journal->marks);
     text_set(&journal->stream, NULL);
@@ -82,10 +83,15 @@ static changes_t *changes_of(void *journal) {
     return &((journal_t *)journal)->batch.changes;
 }
 
+static void note_change(journal_t *journal, int64_t job_id, int64_t number) {
+    arrput(journal->changed, ((awaited_t){job_id, number}));
+}
+
 static void save_job(void *journal, topic_t topic, const job_t *job) {
     bytes_t packed = record_pack(job_type(), job);
     changes_save_job(changes_of(journal), job, packed);
     announce(journal, topic, job->uid, packed);
+    note_change(journal, job->id, NO_STEP);
     if (topic == TOPIC_JOB_ENDED && job->failure) {
         log_warning("job %" PRId64 " could not be launched: %s", job->id, job->failure);
     }
@@ -95,6 +101,8 @@ static void save_step(void *journal, topic_t topic, const step_t *step) {
     bytes_t packed = record_pack(step_type(), step);
     changes_save_step(changes_of(journal), step, packed);
     announce(journal, topic, step->uid, packed);
+    note_change(journal, step->job_id, step->number);
+    note_change(journal, step->job_id, NO_STEP);
 }
 
 static void save_node(void *journal, topic_t topic, const node_t *node) {
@@ -137,6 +145,12 @@ static void drop_contents(void *journal, int64_t family_id, kept_contents_t kept
 
 static void send_order(void *journal, const char *node, const order_t *order, int64_t family_id) {
     batch_add_order(&((journal_t *)journal)->batch, node, order, family_id);
+}
+
+static void check_leases(void *journal, const char *host, const lease_check_t *check) {
+    envelope_t envelope = {.kind = MESSAGE_NOTICE, .verb = text_copy(VERB_LEASE_CHECK), .node = text_copy(host)};
+    letter_t letter = {.message = {envelope, record_pack(lease_check_type(), check)}};
+    arrput(((journal_t *)journal)->batch.letters, letter);
 }
 
 // To go on would be to take the job for one that never was, and so to start those that wait for it.
@@ -199,6 +213,7 @@ world_t journal_world(journal_t *journal) {
         .save_contents = save_contents,
         .drop_contents = drop_contents,
         .send_order = send_order,
+        .check_leases = check_leases,
         .recall_jobs = recall_jobs,
         .read_script = read_script,
         .read_events = read_events,

@@ -4,6 +4,7 @@
 
 #include "controller/daemon/batch.h"
 #include "controller/daemon/users.h"
+#include "controller/requests/call.h"
 
 typedef struct {
     store_t *store;
@@ -11,6 +12,7 @@ typedef struct {
     char *host;
     users_t users;
     batch_t batch;
+    awaited_t *changed; // the jobs and steps that have been saved since the loop last took these
 
     // The event stream, with the events of batches that are not yet committed
     char *stream;

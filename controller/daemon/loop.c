@@ -129,12 +129,18 @@ static void on_alarm(uv_timer_t *alarm) {
     uv_idle_start(&loop->flush, on_flush);
 }
 
+static void review_waiting(loop_t *loop, bool looks_at_clock) {
+    journal_t *journal = &loop->journal;
+    desk_review_waiting(&loop->desk, loop->core, &journal->batch, &journal->changed, looks_at_clock, clock_wall_ms());
+}
+
 // Runs once the messages of a turn have been handled. Even a reply that only reads waits for the commit before it,
 // since it may show what that holds.
 static void on_flush(uv_idle_t *flush) {
     loop_t *loop = flush->data;
     batch_t *open = &loop->journal.batch;
     uv_idle_stop(flush);
+    review_waiting(loop, false);
     int64_t alarm_ms = core_next_alarm_ms(loop->core);
     if (alarm_ms && !loop->stopping) {
         uv_timer_start(&loop->alarm, on_alarm, MAX(alarm_ms - clock_wall_ms(), 1), 0);
@@ -165,6 +171,7 @@ static void on_tick(uv_timer_t *tick) {
         note_store_is_well(loop);
     }
     core_tick(loop->core, clock_wall_ms());
+    review_waiting(loop, true);
     if (++loop->ticks % (HEARTBEAT_INTERVAL_MS / TICK_MS) == 0) {
         journal_add_heartbeat(&loop->journal);
     }

@@ -4,12 +4,19 @@
 #include "common/protocol/verbs.h"
 #include "controller/sched/scheduler.h"
 
+// A job, with its steps, or one step.
+typedef struct {
+    int64_t job_id; // 0 for nothing
+    int64_t number; // or NO_STEP
+} awaited_t;
+
 typedef struct {
     cluster_t *cluster;
     scheduler_t *scheduler;
     const sender_t *sender;
     problem_t *problem;
-    bytes_t *pages; // a listing's, packed; if there are none, the handler's reply is the one page
+    bytes_t *pages;    // a listing's, packed; if there are none, the handler's reply is the one page
+    awaited_t awaited; // the answer is no news: the sender would rather have it worked out again when this changes
 } call_t;
 
 bool call_is_by_admin(const call_t *call);

@@ -18,14 +18,14 @@ static bool check(call_t *call, const job_entry_t *job, const void *request, pro
         !(is_cancellation(request) ? will_come_back : record->stopped_by == STOP_NONE)) {
         return refuse(problem, PROBLEM_JOB_ENDED);
     }
-    return is_cancellation(request) || job_find_step(record, STEP_BATCH, NULL) || refuse(problem, PROBLEM_JOB_PENDING);
+    return is_cancellation(request) || job_stage(record) == STAGE_READY || refuse(problem, PROBLEM_JOB_PENDING);
 }
 
 static void apply(call_t *call, job_entry_t *job, const void *untyped) {
     const cancel_request_t *request = untyped;
     if (!is_cancellation(request)) {
-        order_batch_step(call->cluster, &job->record,
-                         (order_t){.kind = ORDER_SIGNAL, .signal = request->signal, .target = request->target});
+        order_job_processes(call->cluster, job,
+                            (order_t){.kind = ORDER_SIGNAL, .signal = request->signal, .target = request->target});
         return;
     }
     job->record.cancel_requested = true;

@@ -2,6 +2,7 @@
 
 #include "common/limits.h"
 #include "controller/requests/call.h"
+#include "controller/state/leases.h"
 #include "controller/state/node_service.h"
 #include "controller/state/statistics.h"
 
@@ -41,6 +42,12 @@ static const route_t routes[] = {
     ROUTE(job_top,               ROLE_USER),
     ROUTE(job_notify,            ROLE_USER),
     ROUTE(license_list,          ROLE_READER),
+    ROUTE(job_await,             ROLE_USER),
+    ROUTE(job_finish,            ROLE_USER),
+    ROUTE(step_create,           ROLE_USER),
+    ROUTE(step_await,            ROLE_USER),
+    ROUTE(step_list,             ROLE_READER),
+    ROUTE(step_cancel,           ROLE_USER),
     ROUTE(node_list,             ROLE_READER),
     ROUTE(node_update,           ROLE_ADMIN),
     ROUTE(node_delete,           ROLE_ADMIN),
@@ -125,6 +132,7 @@ int64_t core_next_alarm_ms(core_t *core) {
 void core_tick(core_t *core, int64_t now_ms) {
     move_clock(core, now_ms);
     nodes_count_second(core->cluster);
+    leases_count_second(core->cluster);
     settle(core);
 }
 
@@ -157,6 +165,7 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
             arrput(answer.pages, record_pack(verb->reply(), reply));
         }
     }
+    answer.awaited = call.awaited;
     settle(core);
     statistics_count_request(core->cluster, verb->name, sender->uid, start_us);
     return answer;
@@ -174,7 +183,21 @@ answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, cons
     return answer;
 }
 
+static bool take_lease_check(core_t *core, int64_t now_ms, const sender_t *sender, bytes_t body, char **error) {
+    AUTO_RECORD(lease_check) answer = {0};
+    if (!record_unpack(lease_check_type(), body, &answer, error)) {
+        return false;
+    }
+    core_wake(core, now_ms);
+    leases_take_answer(core->cluster, sender->host, &answer);
+    settle(core);
+    return true;
+}
+
 bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const char *verb, bytes_t body, char **error) {
+    if (sender->role == ROLE_BROKER && text_equal(verb, VERB_LEASE_CHECK)) {
+        return take_lease_check(core, now_ms, sender, body, error);
+    }
     if (sender->role != ROLE_NODE || text_is_empty(sender->node)) {
         return fail(error, "only agents send notices");
     }

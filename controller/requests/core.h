@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/protocol/verbs.h"
+#include "controller/requests/call.h"
 #include "controller/sched/scheduler.h"
 
 typedef struct {
@@ -16,7 +17,8 @@ void core_destroy(core_t **core);
 
 typedef struct {
     problem_t problem;
-    bytes_t *pages; // a growing array of packed replies; empty if there is a problem
+    bytes_t *pages;    // a growing array of packed replies; empty if there is a problem
+    awaited_t awaited; // as in call_t
 } answer_t;
 
 void answer_clear(answer_t *answer);
@@ -33,7 +35,7 @@ bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_
 answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
                      void *reply);
 
-// A notice from an agent. Fails if it is malformed, or not from one.
+// A notice from an agent or a broker. Fails if it is malformed, or not from one.
 bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const char *verb, bytes_t body, char **error);
 
 // To be called once a second.

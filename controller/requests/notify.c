@@ -3,17 +3,26 @@
 
 #include "common/limits.h"
 #include "controller/requests/selection.h"
+#include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
+#include "controller/state/steps.h"
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
     bool started = job->record.state != JOB_PENDING && !job_find_step(&job->record, STEP_PROLOG, NULL);
+    if (job->record.interactive && job_stage(&job->record) == STAGE_READY) {
+        return arrlen(job->steps) ||
+               refuse_with_hint(problem, PROBLEM_DISABLED, "the job runs no script or step that could show it");
+    }
     return job_find_step(&job->record, STEP_BATCH, NULL) ||
            refuse(problem, started ? PROBLEM_JOB_ENDED : PROBLEM_JOB_PENDING);
 }
 
 static void apply(call_t *call, job_entry_t *job, const void *request) {
-    order_batch_step(call->cluster, &job->record,
-                     (order_t){.kind = ORDER_NOTIFY, .text = ((const job_action_t *)request)->message});
+    order_t order = {.kind = ORDER_NOTIFY, .text = ((const job_action_t *)request)->message};
+    order_batch_step(call->cluster, &job->record, order);
+    if (job->record.interactive) {
+        order_tasks(call->cluster, job->steps[0], step_running_part(job->steps[0], NULL), order);
+    }
 }
 
 bool handle_job_notify(call_t *call, const job_action_t *request, job_outcome_t *reply) {

@@ -7,6 +7,7 @@
 #include "controller/state/lifecycle.h"
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
+#include "controller/state/steps.h"
 
 enum { KERNELS_MEMORY_PERCENT = 5 }; // of what is installed, which a site may well have written as RealMemory
 
@@ -99,14 +100,14 @@ static bool is_listed(const step_id_t *steps, step_id_t wanted) {
 }
 
 // Orders about a running step may have been lost.
-static void repeat_orders(cluster_t *cluster, const job_t *job, const own_step_t *step) {
-    if (step->number != STEP_BATCH) {
-        return;
-    }
-    if (job->stopped_by != STOP_NONE) {
-        order_step(cluster, job, step, (order_t){.kind = ORDER_STOP, .cause = job->stopped_by});
-    } else if (job->suspend_time_ms) {
-        order_run_state(cluster, job);
+static void repeat_orders(cluster_t *cluster, wanted_t wanted) {
+    const job_t *job = &wanted.job->record;
+    if (wanted.part && (wanted.step->stopped_by || job->suspend_time_ms)) {
+        order_t order = wanted.step->stopped_by ? step_stop_order(wanted.step) : run_state_order(job);
+        order_tasks(cluster, wanted.step, wanted.part, order);
+    } else if (wanted.own && wanted.own->number == STEP_BATCH && (job->stopped_by || job->suspend_time_ms)) {
+        order_t stop = {.kind = ORDER_STOP, .cause = job->stopped_by, .has_sruns = arrlen(wanted.job->steps)};
+        order_step(cluster, job, wanted.own, job->stopped_by ? stop : run_state_order(job));
     }
 }
 
@@ -120,31 +121,38 @@ static step_id_t *wanted_steps(cluster_t *cluster, const node_entry_t *node) {
                 arrput(wanted, step_id_of(&job->record, step));
             }
         }
+        EACH(step, job->steps) {
+            if (step_running_part(*step, node_name(node))) {
+                arrput(wanted, step_id_of_tasks(*step));
+            }
+        }
     }
     return wanted;
 }
 
 // A step that the agent does not hold never reached it, unless the node may have forgotten: then it may have run.
 static void reconcile(cluster_t *cluster, node_entry_t *node, const registration_t *registration) {
-    job_entry_t *job = NULL;
     EACH(id, registration->running) {
-        if (!find_wanted_step(cluster, node, *id, &job)) {
+        if (!find_wanted_step(cluster, node, *id).job) {
             order_stray_killed(cluster, node, *id);
         }
     }
     AUTO_ARRAY step_id_t *wanted = wanted_steps(cluster, node);
     take_results(cluster, node, registration->ended);
     EACH(id, wanted) {
-        own_step_t *step = find_wanted_step(cluster, node, *id, &job);
-        if (!step) {
+        wanted_t step = find_wanted_step(cluster, node, *id);
+        if (!step.job) {
             continue;
         }
+        const char *incarnation = step.own ? step.own->incarnation : step.part->incarnation;
         if (is_listed(registration->running, *id)) {
-            repeat_orders(cluster, &job->record, step);
-        } else if (text_is_empty(step->incarnation) || text_equal(step->incarnation, registration->incarnation)) {
-            job_step_missed(cluster, job, step);
+            repeat_orders(cluster, step);
+        } else if (!text_is_empty(incarnation) && !text_equal(incarnation, registration->incarnation)) {
+            wanted_step_ended(cluster, step, &(step_result_t){.stopped_by = STOP_NODE_FAILURE});
+        } else if (step.own) {
+            job_step_missed(cluster, step.job, step.own);
         } else {
-            job_step_ended(cluster, job, step, &(step_result_t){.stopped_by = STOP_NODE_FAILURE});
+            step_part_missed(cluster, step.job, step.step, step.part);
         }
     }
 }

@@ -4,11 +4,24 @@
 #include "controller/requests/node_faults.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
+#include "controller/state/steps.h"
 
-own_step_t *find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id, job_entry_t **job) {
-    *job = job_table_find(&cluster->jobs, id.job_id);
-    return *job && (*job)->record.restarts == id.attempt ? job_find_step(&(*job)->record, id.number, node_name(node))
-                                                         : NULL;
+wanted_t find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id) {
+    wanted_t wanted = {.job = job_table_find(&cluster->jobs, id.job_id)};
+    if (wanted.job && wanted.job->record.restarts == id.attempt) {
+        wanted.own = job_find_step(&wanted.job->record, id.number, node_name(node));
+        wanted.step = steps_find(wanted.job, id.number);
+        wanted.part = wanted.step ? step_running_part(wanted.step, node_name(node)) : NULL;
+    }
+    return wanted.own || wanted.part ? wanted : (wanted_t){0};
+}
+
+void wanted_step_ended(cluster_t *cluster, wanted_t wanted, const step_result_t *result) {
+    if (wanted.own) {
+        job_step_ended(cluster, wanted.job, wanted.own, result);
+    } else {
+        step_part_ended(cluster, wanted.job, wanted.step, wanted.part, result);
+    }
 }
 
 static void forget_stray(cluster_t *cluster, node_entry_t *node, step_id_t id) {
@@ -23,11 +36,10 @@ static void forget_stray(cluster_t *cluster, node_entry_t *node, step_id_t id) {
 void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results) {
     AUTO_ARRAY step_id_t *taken = NULL;
     EACH(result, results) {
-        job_entry_t *job = NULL;
-        own_step_t *step = find_wanted_step(cluster, node, result->step, &job);
-        node_faults_review(cluster, node, step ? job : NULL, result);
-        if (step) {
-            job_step_ended(cluster, job, step, result);
+        wanted_t wanted = find_wanted_step(cluster, node, result->step);
+        node_faults_review(cluster, node, wanted.job, result);
+        if (wanted.job) {
+            wanted_step_ended(cluster, wanted, result);
         } else {
             forget_stray(cluster, node, result->step);
         }

@@ -5,6 +5,9 @@
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
     const job_t *record = &job->record;
+    if (record->interactive) {
+        return refuse(problem, PROBLEM_BATCH_ONLY);
+    }
     if (record->state == JOB_PENDING || record->stopped_by == STOP_REQUEUE) {
         return refuse(problem, PROBLEM_JOB_PENDING);
     }

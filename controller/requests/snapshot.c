@@ -54,6 +54,14 @@ static void add_jobs(album_t *album, cluster_t *cluster) {
     }
 }
 
+static void add_steps(album_t *album, cluster_t *cluster) {
+    EACH_JOB(job, &cluster->jobs) {
+        EACH(step, job->steps) {
+            add(album, step_type(), *step, (*step)->uid);
+        }
+    }
+}
+
 // A record comes after those that it names.
 static const struct {
     char *topic;
@@ -63,6 +71,7 @@ static const struct {
     {"partition" SNAPSHOT_SUFFIX, add_partitions},
     {"reservation" SNAPSHOT_SUFFIX, add_reservations},
     {"job" SNAPSHOT_SUFFIX, add_jobs},
+    {"step" SNAPSHOT_SUFFIX, add_steps},
 };
 
 // Whoever follows job.ended gets the jobs.

@@ -5,11 +5,17 @@
 #include "common/limits.h"
 #include "common/notation/index_set.h"
 #include "controller/requests/admission.h"
+#include "controller/requests/allocations.h"
 #include "controller/sched/forecast.h"
 #include "controller/state/dependencies.h"
+#include "controller/state/leases.h"
 #include "controller/state/lifecycle.h"
 
-static bool check_script(bytes_t script, problem_t *problem) {
+static bool check_script(const submission_t *submission, problem_t *problem) {
+    bytes_t script = submission->script;
+    if (submission->interactive) {
+        return (!script.size && text_is_empty(submission->array)) || refuse(problem, PROBLEM_BATCH_ONLY);
+    }
     if (script.size > MAX_SCRIPT_BYTES) {
         return refuse_with_detail(problem, PROBLEM_TOO_LONG, "the script is larger than %d bytes", MAX_SCRIPT_BYTES);
     }
@@ -88,7 +94,11 @@ static job_t new_job(const call_t *call, const submission_t *submission) {
         .hold = submission->hold ? HOLD_USER : HOLD_NONE,
         .submit_time_ms = cluster->now_ms,
     };
-    if (job.request.requeue == PREFER_DEFAULT) {
+    if (submission->interactive) {
+        job.interactive = true;
+        job.request.requeue = PREFER_NO;
+        job.lease = submission->lease.held ? lease_of_sender(call->sender, submission->lease.start_ticks) : job.lease;
+    } else if (job.request.requeue == PREFER_DEFAULT) {
         job.request.requeue = cluster->conf.settings.job_requeue ? PREFER_YES : PREFER_NO;
     }
     return job;
@@ -115,7 +125,7 @@ bool handle_job_submit(call_t *call, const submission_t *request, submit_reply_t
     cluster_t *cluster = call->cluster;
     problem_t *problem = call->problem;
     AUTO_RECORD(job) record = new_job(call, request);
-    if (!check_script(request->script, problem) || !admit_values(call, &record.request, problem) ||
+    if (!check_script(request, problem) || !admit_values(call, &record.request, problem) ||
         !check_privileges(call, &record.request) || !admit_to_partitions(call, &record, problem) ||
         !parse_array(call, request->array, &record.array) || !check_queue_length(call, &record) ||
         !dependencies_resolve(cluster, &record, problem)) {
@@ -133,6 +143,7 @@ bool handle_job_submit(call_t *call, const submission_t *request, submit_reply_t
     reply->job_id = job->record.id;
     cluster->world.save_contents(cluster->world.context, job->record.id, request->script, &request->context);
     dependencies_watch(cluster, job);
+    leases_watch(cluster, job->record.id, NO_STEP);
     job_announce(cluster, job, TOPIC_JOB_SUBMITTED);
     dependencies_catch_up(cluster, job);
     return true;

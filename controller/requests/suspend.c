@@ -9,7 +9,7 @@ static bool check_started(const call_t *call, const job_t *job, problem_t *probl
     if (job->state != JOB_PENDING && !job_is_under_way(job)) {
         return refuse(problem, PROBLEM_JOB_ENDED);
     }
-    return job_find_step(job, STEP_BATCH, NULL) || refuse(problem, PROBLEM_JOB_PENDING);
+    return job_stage(job) == STAGE_READY || refuse(problem, PROBLEM_JOB_PENDING);
 }
 
 static bool check_suspend(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {

@@ -44,3 +44,24 @@ bounds_t job_bounds(const cluster_t *cluster, const job_t *job, const node_entry
     add_node_gpus(&bounds, &node->record.spec);
     return bounds;
 }
+
+static int64_t gpus_per_task(const job_request_t *request) {
+    AUTO_AMOUNTS *amounts = gres_of(request->gres_per_task);
+    return amounts_count(amounts, GPU, NULL);
+}
+
+// A step that named no memory has only the job's limit.
+bounds_t step_bounds(const cluster_t *cluster, const job_t *job, const step_t *step, const step_part_t *part,
+                     const node_entry_t *node) {
+    bounds_t bounds = job_bounds(cluster, job, node);
+    AUTO_ARRAY int64_t *gpus = share_devices(&part->share, GPU);
+    int64_t memory_mb = step_names_memory(step) ? part->share.memory_mb : bounds.job.memory_mb;
+    record_assign(holding_type(), &bounds.step,
+                  &(holding_t){.cpus = part->share.cpus, .gpus = gpus, .memory_mb = memory_mb});
+    bounds.tasks = step->wishes.interactive ? 0 : part->share.tasks;
+    bounds.cpus_per_task = step->cpus_per_task;
+    bounds.gpus_per_task =
+        step->wishes.interactive ? 0 : gpus_per_task(step_names_gres(step) ? &step->request : &job->request);
+    bounds.cpu_bind = text_copy(step->wishes.cpu_bind);
+    return bounds;
+}

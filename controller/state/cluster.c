@@ -1,10 +1,12 @@
 #include "controller/state/cluster.h"
 
 #include "controller/state/dependencies.h"
+#include "controller/state/leases.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/node_service.h"
 #include "controller/state/partitions.h"
 #include "controller/state/reservations.h"
+#include "controller/state/steps.h"
 
 void cluster_layout_changed(cluster_t *cluster) {
     partitions_gather_nodes(cluster);
@@ -39,6 +41,10 @@ cluster_t *cluster_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_
     }
     EACH_JOB(job, &cluster->jobs) {
         dependencies_watch(cluster, job);
+        leases_watch(cluster, job->record.id, NO_STEP);
+    }
+    EACH(record, snapshot->steps) {
+        step_recover(cluster, record);
     }
     snapshot_clear(snapshot);
     cluster_configure(cluster, conf);
@@ -53,6 +59,11 @@ void cluster_destroy(cluster_t **cluster) {
         node_table_clear(&ending->nodes);
         job_table_clear(&ending->jobs);
         amounts_free(&ending->held_licenses);
+        EACH(news, ending->step_ends) {
+            step_news_clear(news);
+        }
+        arrfree(ending->step_ends);
+        hmfree(ending->lease_silences);
         conf_clear(&ending->conf);
         statistics_clear(&ending->statistics);
         free(ending->store_trouble);

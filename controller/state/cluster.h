@@ -2,12 +2,18 @@
 #pragma once
 
 #include "common/protocol/statistics.h"
+#include "common/protocol/step_requests.h"
 #include "controller/state/job_table.h"
 #include "controller/state/node_table.h"
 #include "controller/state/world.h"
 
 typedef struct partition_entry partition_entry_t;
 typedef struct reservation_entry reservation_entry_t;
+
+typedef struct {
+    int64_t job_id;
+    int64_t number; // of a step, or NO_STEP
+} lease_key_t;
 
 typedef struct {
     world_t world;
@@ -22,6 +28,11 @@ typedef struct {
     partition_entry_t **partitions;     // a growing array
     reservation_entry_t **reservations; // likewise
     amount_t *held_licenses;            // the sum over the jobs
+    step_news_t *step_ends;             // the latest, which are not stored
+    struct {
+        lease_key_t key;
+        int64_t value; // in seconds
+    } * lease_silences;
 
     // For what the scheduler keeps between passes. Each counts changes that make more of it stale than the next.
     uint64_t layout_changes;       // which nodes and partitions there are, and what they are like

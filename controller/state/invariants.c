@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/notation/index_set.h"
+#include "controller/state/steps.h"
 
 #define REQUIRE(condition)                        \
     do {                                          \
@@ -43,6 +44,20 @@ static bool shares_are_claimed(cluster_t *cluster, const job_t *job, ptrdiff_t *
     EACH(step, job->steps) {
         const share_t *share = job_find_share(job, step->node);
         REQUIRE(share && !share->released);
+    }
+    return true;
+}
+
+static bool steps_lie_in_shares(const job_entry_t *job, char **error) {
+    EACH(step, job->steps) {
+        REQUIRE((*step)->state == JOB_RUNNING && step_running_part(*step, NULL));
+        REQUIRE((*step)->attempt == job->record.restarts && (*step)->number < job->record.step_count);
+        REQUIRE((*step)->stopped_by || job_is_under_way(&job->record));
+        EACH(part, (*step)->parts) {
+            const share_t *share = job_find_share(&job->record, part->share.node);
+            REQUIRE(part->share.released || (share && !share->released));
+            REQUIRE(part->share.tasks > 0 && part->share.tasks == arrlen(part->ranks));
+        }
     }
     return true;
 }
@@ -92,7 +107,7 @@ bool invariants_hold(cluster_t *cluster, char **error) {
     ptrdiff_t unmatched_shares = 0;
     EACH_JOB(job, &cluster->jobs) {
         if (!times_agree_with_state(&job->record, error) || !job_is_indexed(cluster, job, error) ||
-            !shares_are_claimed(cluster, &job->record, &unmatched_shares, error)) {
+            !steps_lie_in_shares(job, error) || !shares_are_claimed(cluster, &job->record, &unmatched_shares, error)) {
             return fail(error, "job %" PRId64 ": %s", job->record.id, *error);
         }
         tally.in_phase[job->phase] += job->task_count;

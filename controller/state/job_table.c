@@ -173,6 +173,11 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
         free(array);
     }
     amounts_free(&job->licenses);
+    EACH(step, job->steps) {
+        step_clear(*step);
+        free(*step);
+    }
+    arrfree(job->steps);
     job_clear(&job->record);
     free(job);
 }

@@ -4,6 +4,7 @@
 #include <sys/queue.h>
 
 #include "common/protocol/job_facts.h"
+#include "common/protocol/step.h"
 #include "controller/state/tree.h"
 
 typedef struct job_entry job_entry_t;
@@ -43,6 +44,7 @@ enum { ANY_TASK = -1 };
 
 struct job_entry {
     job_t record;
+    step_t **steps; // those of srun that run, oldest first
 
     // As last indexed
     phase_t phase;

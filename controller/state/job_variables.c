@@ -118,13 +118,17 @@ static void add_gpus(char ***variables, const share_t *share, const settings_t *
     }
 }
 
+static void add_times(char ***variables, const job_t *job) {
+    add_number(variables, "SLURM_JOB_START_TIME", job->start_time_ms / MS_PER_S);
+    add_unless_zero(variables, "SLURM_JOB_END_TIME", job_limit_time_ms(job, job->start_time_ms) / MS_PER_S);
+}
+
 static void add_for_script(char ***variables, const job_t *job) {
     add_memory(variables, job);
     add_number(variables, "SLURM_CPUS_ON_NODE", share_usable_cpus(job, &job->shares[0]));
     add_number(variables, "SLURM_PROCID SLURM_LOCALID SLURM_NODEID SLURM_GTIDS", 0);
     add_text(variables, "SLURM_NODE_ALIASES", "(null)");
-    add_number(variables, "SLURM_JOB_START_TIME", job->start_time_ms / MS_PER_S);
-    add_unless_zero(variables, "SLURM_JOB_END_TIME", job_limit_time_ms(job, job->start_time_ms) / MS_PER_S);
+    add_times(variables, job);
 }
 
 static void add_for_site_program(char ***variables, const job_t *job, const own_step_t *step) {
@@ -154,6 +158,64 @@ char **job_variables(const job_t *job, const own_step_t *step, const settings_t 
         add_for_script(&variables, job);
     } else {
         add_for_site_program(&variables, job, step);
+    }
+    return variables;
+}
+
+char **allocation_variables(const job_t *job, const settings_t *settings) {
+    char **variables = NULL;
+    add_identity(&variables, job, settings);
+    add_allocation(&variables, job);
+    add_memory(&variables, job);
+    add_times(&variables, job);
+    return variables;
+}
+
+// Later entries replace the job's. salloc's shell is told of no step, so that an srun in it sees the whole job.
+char **step_variables(const job_t *job, const step_t *step, const settings_t *settings) {
+    char **variables = allocation_variables(job, settings);
+    if (step->wishes.interactive) {
+        return variables;
+    }
+    AUTO_ARRAY int64_t *tasks = NULL;
+    EACH(part, step->parts) {
+        arrput(tasks, part->share.tasks);
+    }
+    add_number(&variables, "SLURM_STEP_ID SLURM_STEPID", step->number);
+    add_owned(&variables, "SLURM_STEP_NODELIST", step_node_list(step));
+    add_number(&variables, "SLURM_STEP_NUM_NODES", arrlen(step->parts));
+    add_number(&variables, "SLURM_STEP_NUM_TASKS", step_task_count(step));
+    add_owned(&variables, "SLURM_STEP_TASKS_PER_NODE", fold_counts(tasks));
+    if (!step->wishes.preserve_counts) {
+        add_number(&variables, "SLURM_NNODES", arrlen(step->parts));
+        add_number(&variables, "SLURM_NTASKS SLURM_NPROCS", step_task_count(step));
+        add_owned(&variables, "SLURM_TASKS_PER_NODE", fold_counts(tasks));
+    }
+    if (step->request.cpus_per_task || job->request.cpus_per_task) {
+        add_number(&variables, "SLURM_CPUS_PER_TASK", step->cpus_per_task);
+    }
+    return variables;
+}
+
+static char *join_numbers(const int64_t *numbers) {
+    AUTO_TEXTS char **texts = NULL;
+    EACH(number, numbers) {
+        arrput(texts, text_format("%" PRId64, *number));
+    }
+    return texts_join(texts, ",");
+}
+
+char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part) {
+    char **variables = texts_copy(common);
+    add_number(&variables, "SLURM_NODEID", part - step->parts);
+    add_number(&variables, "SLURM_CPUS_ON_NODE", arrlen(part->share.cpus));
+    add_owned(&variables, "SLURM_GTIDS", join_numbers(part->ranks));
+    AUTO_ARRAY int64_t *job_gpus = share_devices(job_find_share(job, part->share.node), GPU);
+    AUTO_ARRAY int64_t *gpus = share_devices(&part->share, GPU);
+    if (job_gpus) {
+        add_owned(&variables, "SLURM_STEP_GPUS CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES",
+                  join_numbers(gpus));
+        add_unless_zero(&variables, "SLURM_GPUS_ON_NODE", arrlen(gpus));
     }
     return variables;
 }

@@ -7,9 +7,17 @@
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
 #include "controller/state/statistics.h"
+#include "controller/state/steps.h"
 
 bool job_is_eligible(const job_t *job, int64_t now_ms) {
     return job->hold == HOLD_NONE && arrlen(job->dependencies) == 0 && job->request.begin_time_ms <= now_ms;
+}
+
+job_stage_t job_stage(const job_t *job) {
+    if (!job_is_under_way(job)) {
+        return job->state == JOB_PENDING ? STAGE_QUEUED : STAGE_OVER;
+    }
+    return job_find_step(job, STEP_PROLOG, NULL) ? STAGE_PREPARING : STAGE_READY;
 }
 
 void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
@@ -98,6 +106,12 @@ static void launch_step(cluster_t *cluster, job_t *job, int64_t number, const ch
     order_launch(cluster, job, &step);
 }
 
+static void launch_script(cluster_t *cluster, job_t *job) {
+    if (!job->interactive) {
+        launch_step(cluster, job, STEP_BATCH, job->shares[0].node);
+    }
+}
+
 static void remove_step(job_t *job, own_step_t *step) {
     ptrdiff_t index = step - job->steps;
     own_step_clear(step);
@@ -123,7 +137,7 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
         *limit = *limit == UNLIMITED ? minutes_left : MIN(*limit, minutes_left);
     }
     if (!cluster->conf.settings.node.prologs) {
-        launch_step(cluster, record, STEP_BATCH, record->shares[0].node);
+        launch_script(cluster, record);
     } else {
         EACH(share, record->shares) {
             launch_step(cluster, record, STEP_PROLOG, share->node);
@@ -179,7 +193,7 @@ static outcome_t outcome_of(const job_t *job) {
     case STOP_TIME_LIMIT:
         return (outcome_t){JOB_TIMEOUT, "TimeLimit"};
     case STOP_REQUEUE:
-        return (outcome_t){JOB_PENDING, NULL};
+        return (outcome_t){job->interactive ? JOB_CANCELLED : JOB_PENDING, NULL};
     case STOP_PREEMPTION:
         return (outcome_t){may_requeue && job->preempt_mode == PREEMPT_REQUEUE ? JOB_PENDING : JOB_PREEMPTED, NULL};
     case STOP_NODE_FAILURE:
@@ -197,6 +211,19 @@ static outcome_t outcome_of(const job_t *job) {
     return job->exit_code ? (outcome_t){JOB_FAILED, "NonZeroExitCode"} : (outcome_t){JOB_COMPLETED, NULL};
 }
 
+// Gives a share of an attempt that is over to its epilog, or back, unless tasks still run there. False if they do.
+static bool wind_up(cluster_t *cluster, job_entry_t *job, share_t *share) {
+    if (share->released || steps_run_on(job, share->node)) {
+        return false;
+    }
+    if (cluster->conf.settings.node.epilogs) {
+        launch_step(cluster, &job->record, STEP_EPILOG, share->node);
+    } else {
+        release_share(cluster, &job->record, share);
+    }
+    return true;
+}
+
 // The script has ended, or will never run.
 static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
     job_t *record = &job->record;
@@ -207,12 +234,9 @@ static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
     if (was_suspended) {
         renew_claims(cluster, job);
     }
+    steps_stop_all(cluster, job, record->stopped_by ? record->stopped_by : STOP_CANCEL);
     EACH(share, record->shares) {
-        if (!share->released && !cluster->conf.settings.node.epilogs) {
-            release_share(cluster, record, share);
-        } else if (!share->released) {
-            launch_step(cluster, record, STEP_EPILOG, share->node);
-        }
+        wind_up(cluster, job, share);
     }
     announce_aftermath(cluster, job, outcome.state == JOB_PENDING ? TOPIC_JOB_REQUEUED : TOPIC_JOB_ENDED);
 }
@@ -225,7 +249,7 @@ static void move_on(cluster_t *cluster, job_entry_t *job) {
         return;
     }
     if (arrlen(record->steps) == 0) {
-        launch_step(cluster, record, STEP_BATCH, record->shares[0].node);
+        launch_script(cluster, record);
     }
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 }
@@ -237,7 +261,9 @@ void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause) {
     if (record->stopped_by == STOP_NONE || overrides) {
         record->stopped_by = cause;
         record->stop_time_ms = record->stop_time_ms ? record->stop_time_ms : cluster->now_ms;
-        order_batch_step(cluster, record, (order_t){.kind = ORDER_STOP, .cause = cause});
+        steps_stop_all(cluster, job, cause);
+        order_batch_step(cluster, record,
+                         (order_t){.kind = ORDER_STOP, .cause = cause, .has_sruns = arrlen(job->steps)});
     }
     move_on(cluster, job);
 }
@@ -256,7 +282,7 @@ void job_revive(cluster_t *cluster, job_entry_t *job) {
 static void pause_or_continue(cluster_t *cluster, job_entry_t *job, job_state_t state) {
     enter_state(&job->record, state, cluster->now_ms);
     renew_claims(cluster, job);
-    order_run_state(cluster, &job->record);
+    order_job_processes(cluster, job, run_state_order(&job->record));
     job_announce(cluster, job, state == JOB_SUSPENDED ? TOPIC_JOB_SUSPENDED : TOPIC_JOB_RESUMED);
 }
 
@@ -277,7 +303,7 @@ void job_preempt(cluster_t *cluster, job_entry_t *job, preempt_mode_t mode, int6
         job_suspend(cluster, job);
     } else if (grace_s && record->state == JOB_RUNNING) {
         record->grace_end_ms = cluster->now_ms + grace_s * MS_PER_S;
-        order_batch_step(cluster, record, (order_t){.kind = ORDER_SIGNAL, .signal = SIGTERM, .target = SIGNAL_STEPS});
+        order_job_processes(cluster, job, (order_t){.kind = ORDER_SIGNAL, .signal = SIGTERM, .target = SIGNAL_STEPS});
         job_announce(cluster, job, TOPIC_JOB_UPDATED);
     } else {
         job_stop(cluster, job, STOP_PREEMPTION);
@@ -295,7 +321,53 @@ static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result
     record->exit_code = record->failure && !result->exit_code ? EXIT_FAILURE : result->exit_code;
     record->exit_signal = result->exit_signal;
     record->script_usage = result->usage;
+    if (!record->stopped_by && record->step_ran_out_of_memory && (record->exit_code || record->exit_signal)) {
+        record->stopped_by = STOP_OUT_OF_MEMORY;
+    }
     conclude(cluster, job, cluster->now_ms - MIN(MAX(result->age_ms, 0), cluster->now_ms));
+}
+
+void job_finish(cluster_t *cluster, job_entry_t *job, const step_result_t *result) {
+    script_ended(cluster, job, result);
+}
+
+void job_step_started(cluster_t *cluster, job_entry_t *job, const step_t *step) {
+    job->record.step_count += step->number >= 0;
+    job_announce(cluster, job, TOPIC_JOB_UPDATED);
+}
+
+// Returns whether the job's record has changed.
+static bool note_outcome_of_step(job_t *job, const step_t *step) {
+    bool is_worse = exit_status_of(step->exit_code, step->exit_signal) >
+                    exit_status_of(job->derived_exit_code, job->derived_exit_signal);
+    if (is_worse) {
+        job->derived_exit_code = step->exit_code;
+        job->derived_exit_signal = step->exit_signal;
+    }
+    job->step_ran_out_of_memory |= step->state == JOB_OUT_OF_MEMORY;
+    return is_worse || step->state == JOB_OUT_OF_MEMORY;
+}
+
+void job_tasks_ended(cluster_t *cluster, job_entry_t *job, node_entry_t *node, const step_t *ended) {
+    job_t *record = &job->record;
+    bool has_changed = ended && note_outcome_of_step(record, ended);
+    if (record->end_time_ms) {
+        if (wind_up(cluster, job, job_find_share(record, node_name(node))) || has_changed) {
+            announce_release(cluster, job);
+        }
+    } else if (ended && ended->wishes.sole) {
+        record->cancel_requested = ended->stopped_by == STOP_CANCEL;
+        record->cancel_uid = record->cancel_requested ? record->uid : 0;
+        step_result_t result = {
+            .exit_code = ended->exit_code,
+            .exit_signal = ended->exit_signal,
+            .stopped_by = ended->stopped_by,
+            .age_ms = cluster->now_ms - ended->end_time_ms,
+        };
+        job_finish(cluster, job, &result);
+    } else if (has_changed) {
+        job_announce(cluster, job, TOPIC_JOB_UPDATED);
+    }
 }
 
 void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, const step_result_t *result) {
@@ -353,6 +425,7 @@ void job_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node) {
             remove_step(record, &record->steps[index]);
         }
     }
+    steps_lose_node(cluster, job, node);
     share_t *share = job_find_share(record, node_name(node));
     ptrdiff_t position = share - record->shares;
     release_share(cluster, record, share);

@@ -2,7 +2,7 @@
 //
 // An attempt runs: prologs on every node (if the site has one), then the batch script, then epilogs. Telling it to stop
 // only records the cause; its state changes when the script has ended or is given up, and each node is given back when
-// its last step has.
+// its last step has. A job that srun or salloc asked for has no script, and lasts until that command is done with it.
 #pragma once
 
 #include "controller/state/cluster.h"
@@ -49,6 +49,15 @@ void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, cons
 
 // The node never got the order to launch `step`.
 void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step);
+
+job_stage_t job_stage(const job_t *job);
+
+// For a job without a script that is ready: what ran in it has ended so.
+void job_finish(cluster_t *cluster, job_entry_t *job, const step_result_t *result);
+
+// For steps.c. One of srun's steps has started; or has no process left on `node`, and is `ended` if none elsewhere.
+void job_step_started(cluster_t *cluster, job_entry_t *job, const step_t *step);
+void job_tasks_ended(cluster_t *cluster, job_entry_t *job, node_entry_t *node, const step_t *ended);
 
 // Gives up all that the job has on the node.
 void job_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node);

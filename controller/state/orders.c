@@ -22,10 +22,6 @@ step_id_t step_id_of(const job_t *job, const own_step_t *step) {
     return (step_id_t){.job_id = job->id, .attempt = job->restarts, .number = step->number};
 }
 
-bool step_ids_equal(step_id_t a, step_id_t b) {
-    return a.job_id == b.job_id && a.attempt == b.attempt && a.number == b.number;
-}
-
 void order_step(cluster_t *cluster, const job_t *job, const own_step_t *step, order_t order) {
     order.step = step_id_of(job, step);
     order_send(cluster, node_table_find(&cluster->nodes, step->node), order);
@@ -61,6 +57,54 @@ void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step) 
                   step->number == STEP_BATCH ? job_family_id(job) : 0);
 }
 
+static bool is_meant(const step_part_t *part, const step_part_t *only) {
+    return !part->share.released && (!only || part == only);
+}
+
+void order_tasks(cluster_t *cluster, const step_t *step, const step_part_t *part, order_t order) {
+    order.step = step_id_of_tasks(step);
+    EACH(each, step->parts) {
+        if (is_meant(each, part)) {
+            order_send(cluster, node_table_find(&cluster->nodes, each->share.node), order);
+        }
+    }
+}
+
+void order_tasks_launched(cluster_t *cluster, const job_t *job, const step_t *step, const step_part_t *part) {
+    AUTO_TEXTS char **common = step_variables(job, step, &cluster->conf.settings);
+    EACH(each, step->parts) {
+        if (!is_meant(each, part)) {
+            continue;
+        }
+        node_entry_t *node = node_table_find(&cluster->nodes, each->share.node);
+        AUTO_TEXTS char **variables = step_part_variables(common, job, step, each);
+        AUTO_RECORD(bounds) bounds = step_bounds(cluster, job, step, each, node);
+        launch_t launch = {
+            .uid = job->uid,
+            .gid = job->gid,
+            .user = job->user,
+            .work_dir = step->request.work_dir,
+            .variables = variables,
+            .bounds = bounds,
+            .tasks = {.ranks = each->ranks, .node_count = arrlen(step->parts), .node_index = each - step->parts},
+        };
+        order_send(cluster, node, (order_t){.kind = ORDER_LAUNCH, .step = step_id_of_tasks(step), .launch = launch});
+    }
+}
+
+void order_job_processes(cluster_t *cluster, const job_entry_t *job, order_t order) {
+    bool is_signal = order.kind == ORDER_SIGNAL;
+    if (!is_signal || order.target != SIGNAL_STEPS) {
+        order_batch_step(cluster, &job->record, order);
+    }
+    if (!is_signal || order.target != SIGNAL_BATCH) {
+        order.target = SIGNAL_ALL;
+        EACH(step, job->steps) {
+            order_tasks(cluster, *step, NULL, order);
+        }
+    }
+}
+
 void order_stray_killed(cluster_t *cluster, node_entry_t *node, step_id_t step) {
     if (node->session) {
         arrput(node->strays, step);
@@ -70,9 +114,13 @@ void order_stray_killed(cluster_t *cluster, node_entry_t *node, step_id_t step) 
     }
 }
 
-void order_run_state(cluster_t *cluster, const job_t *job) {
-    int signal = job->state == JOB_SUSPENDED ? SIGSTOP : SIGCONT;
-    order_batch_step(cluster, job, (order_t){.kind = ORDER_SIGNAL, .signal = signal, .target = SIGNAL_ALL});
+order_t run_state_order(const job_t *job) {
+    return (order_t){
+        .kind = ORDER_SIGNAL, .signal = job->state == JOB_SUSPENDED ? SIGSTOP : SIGCONT, .target = SIGNAL_ALL};
+}
+
+order_t step_stop_order(const step_t *step) {
+    return (order_t){.kind = ORDER_STOP, .cause = step->stopped_by, .abandoned = !step->lease.held};
 }
 
 bool job_appends_output(const cluster_t *cluster, const job_t *job) {

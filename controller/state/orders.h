@@ -13,14 +13,22 @@ void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step);
 // To the job's batch script, if that is running.
 void order_batch_step(cluster_t *cluster, const job_t *job, order_t order);
 
+// To every running part of one of srun's steps, or only to `part`.
+void order_tasks(cluster_t *cluster, const step_t *step, const step_part_t *part, order_t order);
+void order_tasks_launched(cluster_t *cluster, const job_t *job, const step_t *step, const step_part_t *part);
+
+// To the job's script and its steps. A signal goes only to those that its target means.
+void order_job_processes(cluster_t *cluster, const job_entry_t *job, order_t order);
+
 // Has a step that no job wants killed. The node takes no work until it has gone.
 void order_stray_killed(cluster_t *cluster, node_entry_t *node, step_id_t step);
 
 step_id_t step_id_of(const job_t *job, const own_step_t *step);
-bool step_ids_equal(step_id_t a, step_id_t b);
-
-// Stops or continues the job's processes, as its state says.
-void order_run_state(cluster_t *cluster, const job_t *job);
 
 // Whether a launch leaves what is in the job's output files.
 bool job_appends_output(const cluster_t *cluster, const job_t *job);
+
+// Pauses or continues the job's processes, as its state says.
+order_t run_state_order(const job_t *job);
+// For a step that has a cause to stop.
+order_t step_stop_order(const step_t *step);

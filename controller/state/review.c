@@ -4,6 +4,7 @@
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
 #include "controller/state/partitions.h"
+#include "controller/state/steps.h"
 
 // The earlier of two times that lie ahead; 0 stands for none.
 static int64_t sooner(const cluster_t *cluster, int64_t a_ms, int64_t b_ms) {
@@ -63,14 +64,14 @@ static int64_t review_running(cluster_t *cluster, job_entry_t *job) {
     int64_t grace_minutes = partition_over_time_minutes(cluster, record->partition);
     int64_t stop_ms = grace_minutes == UNLIMITED ? 0 : limit_ms + grace_minutes * MS_PER_MINUTE;
     int64_t warning_ms = 0;
-    if (request->warning_signal && !record->warned && job_find_step(record, STEP_BATCH, NULL)) {
+    if (request->warning_signal && !record->warned && job_stage(record) == STAGE_READY) {
         int64_t earliest_ms = record->start_time_ms + MS_PER_S; // a script needs a moment to set its trap
         warning_ms = MAX(limit_ms - request->warning_lead_s * MS_PER_S, earliest_ms);
     }
     if (is_due(cluster, warning_ms)) {
         signal_target_t target = request->warning_to_batch ? SIGNAL_BATCH : SIGNAL_STEPS;
-        order_batch_step(cluster, record,
-                         (order_t){.kind = ORDER_SIGNAL, .signal = request->warning_signal, .target = target});
+        order_job_processes(cluster, job,
+                            (order_t){.kind = ORDER_SIGNAL, .signal = request->warning_signal, .target = target});
         record->warned = true;
         job_announce(cluster, job, TOPIC_JOB_UPDATED);
     } else if (is_due(cluster, stop_ms)) {
@@ -115,7 +116,7 @@ bool job_review(cluster_t *cluster, job_entry_t *job) {
     if (job->phase == PHASE_WAITING) {
         alarm_ms = review_waiting(cluster, job);
     } else if (job->phase == PHASE_ACTIVE) {
-        alarm_ms = review_active(cluster, job);
+        alarm_ms = sooner(cluster, steps_review(cluster, job), review_active(cluster, job));
     } else {
         alarm_ms = retirement_time_ms(cluster, &job->record);
         if (is_due(cluster, alarm_ms)) {

@@ -5,6 +5,7 @@
 #include "common/conf/conf.h"
 #include "common/protocol/agent.h"
 #include "common/protocol/event.h"
+#include "common/protocol/lease.h"
 #include "common/protocol/problem.h"
 #include "common/protocol/reservation.h"
 #include "common/protocol/step.h"
@@ -54,6 +55,8 @@ typedef struct {
 
     // If `family_id` is not 0, that family's script and context are added to the order's launch.
     void (*send_order)(void *context, const char *node, const order_t *order, int64_t family_id);
+    // To the broker of `host`, which is empty for the head.
+    void (*check_leases)(void *context, const char *host, const lease_check_t *check);
 
     // Questions. The first gives a growing array of the stored records that have this id or this array id.
     job_t *(*recall_jobs)(void *context, int64_t id);

@@ -1,6 +1,7 @@
 #include "nodeagent/holder/environment.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -27,8 +28,8 @@ static void replace_all(char *const *variables) {
     environ = copy;
 }
 
-static void set_number(const char *name, int number) {
-    AUTO_FREE char *value = text_format("%d", number);
+void environment_set_number(const char *name, int64_t number) {
+    AUTO_FREE char *value = text_format("%" PRId64, number);
     setenv(name, value, true);
 }
 
@@ -46,16 +47,18 @@ static void settle_temporary_folder(void) {
 
 static void add_what_the_node_knows(const assignment_t *assignment) {
     const char *const variables[][2] = {
-        {CLUSTER_DIR_VARIABLE, assignment->dir}, {"ENVIRONMENT", "BATCH"},
-        {"HOSTNAME", assignment->node},          {"PWD", assignment->launch.work_dir},
-        {"SLURMD_NODENAME", assignment->node},   {"SLURM_TOPOLOGY_ADDR", assignment->node},
-        {"SLURM_TOPOLOGY_ADDR_PATTERN", "node"},
+        {CLUSTER_DIR_VARIABLE, assignment->dir},   {"HOSTNAME", assignment->node},
+        {"PWD", assignment->launch.work_dir},      {"SLURMD_NODENAME", assignment->node},
+        {"SLURM_TOPOLOGY_ADDR", assignment->node}, {"SLURM_TOPOLOGY_ADDR_PATTERN", "node"},
     };
     for (size_t row = 0; row < COUNT_OF(variables); row++) {
         setenv(variables[row][0], variables[row][1], true);
     }
-    set_number("SLURM_TASK_PID", getpid());
-    set_number("SLURM_PRIO_PROCESS", getpriority(PRIO_PROCESS, 0));
+    if (assignment->step.number == STEP_BATCH) {
+        setenv("ENVIRONMENT", "BATCH", true);
+    }
+    environment_set_number("SLURM_TASK_PID", getpid());
+    environment_set_number("SLURM_PRIO_PROCESS", getpriority(PRIO_PROCESS, 0));
     settle_temporary_folder();
 }
 

@@ -9,3 +9,5 @@ bool environment_set_for_job(const assignment_t *assignment, char **error);
 
 // For a Prolog or Epilog, which gets nothing from the submitter.
 void environment_set_for_site(const assignment_t *assignment);
+
+void environment_set_number(const char *name, int64_t number);

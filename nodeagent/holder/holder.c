@@ -12,6 +12,7 @@
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/supervisor.h"
 #include "nodeagent/holder/task.h"
+#include "nodeagent/holder/tasks.h"
 #include "nodeagent/site.h"
 #include "nodeagent/spool.h"
 
@@ -71,6 +72,9 @@ static step_result_t run_site_programs(supervisor_t *supervisor, const assignmen
 }
 
 static step_result_t run_step(supervisor_t *supervisor, const assignment_t *assignment) {
+    if (assignment->launch.tasks.ranks) {
+        return tasks_run(supervisor, assignment);
+    }
     switch (assignment->step.number) {
     case STEP_BATCH:
         return run_batch_script(supervisor, assignment);

@@ -19,7 +19,7 @@ void job_files_detach(void) {
     close(null);
 }
 
-static bool enter_work_folder(const char *path, char **error) {
+bool job_files_enter(const char *path, char **error) {
     for (int retries = 0; chdir(text_or(path, "")) < 0; retries++) {
         if ((errno != ENOENT && errno != ESTALE) || retries == WORK_FOLDER_RETRIES) {
             return fail(error, "cannot enter the work folder %s: %s", text_or(path, ""), strerror(errno));
@@ -34,7 +34,17 @@ static bool open_as(int stream, const char *path, int flags) {
     return file >= 0 && dup2(file, stream) == stream && close(file) == 0;
 }
 
-static bool open_output(int stream, const char *path, int flags, char **error) {
+static int output_flags(bool append) {
+    return O_WRONLY | O_CREAT | O_APPEND | (append ? 0 : O_TRUNC);
+}
+
+bool job_files_open_input(const char *path, char **error) {
+    return open_as(STDIN_FILENO, path, O_RDONLY) ||
+           fail(error, "cannot open the input file %s: %s", path, strerror(errno));
+}
+
+bool job_files_open_output(int stream, const char *path, bool append, char **error) {
+    int flags = output_flags(append);
     if (open_as(stream, path, flags)) {
         return true;
     }
@@ -51,23 +61,21 @@ static bool open_output(int stream, const char *path, int flags, char **error) {
 }
 
 bool job_files_open(const launch_t *launch, bool append, char **error) {
-    int flags = O_WRONLY | O_CREAT | O_APPEND | (append ? 0 : O_TRUNC);
-    if (!enter_work_folder(launch->work_dir, error)) {
-        open_as(STDERR_FILENO, launch->error_path, flags);
+    if (!job_files_enter(launch->work_dir, error)) {
+        open_as(STDERR_FILENO, launch->error_path, output_flags(append));
         return false;
     }
     if (text_equal(launch->output_path, launch->error_path)) {
-        if (!open_output(STDERR_FILENO, launch->error_path, flags, error)) {
+        if (!job_files_open_output(STDERR_FILENO, launch->error_path, append, error)) {
             return false;
         }
         dup2(STDERR_FILENO, STDOUT_FILENO);
     } else {
         // Output comes first, so that /dev/stdout can serve for errors. They are opened even if it fails, to say so.
-        bool has_output = open_output(STDOUT_FILENO, launch->output_path, flags, error);
-        if (!open_output(STDERR_FILENO, launch->error_path, flags, error) || !has_output) {
+        bool has_output = job_files_open_output(STDOUT_FILENO, launch->output_path, append, error);
+        if (!job_files_open_output(STDERR_FILENO, launch->error_path, append, error) || !has_output) {
             return false;
         }
     }
-    return open_as(STDIN_FILENO, launch->input_path, O_RDONLY) ||
-           fail(error, "cannot open the input file %s: %s", launch->input_path, strerror(errno));
+    return job_files_open_input(launch->input_path, error);
 }

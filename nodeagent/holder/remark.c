@@ -8,6 +8,7 @@
 #include "common/host/clock.h"
 #include "common/host/file.h"
 #include "common/notation/timestamp.h"
+#include "common/protocol/step.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/owner.h"
 
@@ -66,10 +67,12 @@ static const char *due_to(stop_cause_t cause) {
     return "";
 }
 
-void remark_on_stop(const assignment_t *assignment, stop_cause_t cause) {
+char *remark_banner(const assignment_t *assignment, stop_cause_t cause) {
     int64_t now_ms = clock_wall_ms();
     AUTO_FREE char *time = timestamp_format(now_ms, NULL, now_ms);
-    AUTO_FREE char *banner = text_format("*** JOB %" PRId64 " ON %s CANCELLED AT %s%s ***", assignment->step.job_id,
-                                         assignment->node, time, due_to(cause));
-    remark_from_holder(assignment, banner);
+    const step_id_t *step = &assignment->step;
+    AUTO_FREE char *number = step_number_text(step->number);
+    AUTO_FREE char *subject = step->number == STEP_BATCH ? text_format("JOB %" PRId64, step->job_id)
+                                                         : text_format("STEP %" PRId64 ".%s", step->job_id, number);
+    return text_format("*** %s ON %s CANCELLED AT %s%s ***", subject, assignment->node, time, due_to(cause));
 }

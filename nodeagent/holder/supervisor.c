@@ -32,6 +32,7 @@ struct supervisor {
     int listener;
     int agent; // or -1
     wire_reader_t reader;
+    supervisor_client_t client;
 
     pid_t leader; // the child that supervisor_run waits for, or 0
     int leader_status;
@@ -41,7 +42,10 @@ struct supervisor {
 
     stop_cause_t stopped_by;
     int64_t grace_ms;
+    int64_t grace_ends_ms;
     int64_t kill_time_ms;
+    bool is_paused;
+    bool has_sruns; // which may outlive the leader until the grace ends
 };
 
 supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
@@ -55,6 +59,7 @@ supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
         .agent = -1,
         .start_pipe = -1,
         .kill_time_ms = NO_DEADLINE,
+        .grace_ends_ms = NO_DEADLINE,
     };
     return supervisor;
 }
@@ -102,19 +107,47 @@ static void freeze_all(void) {
     }
 }
 
-static void stop(supervisor_t *supervisor, stop_cause_t cause, int64_t grace_ms) {
+void supervisor_set_client(supervisor_t *supervisor, supervisor_client_t client) {
+    supervisor->client = client;
+}
+
+static void say(const supervisor_t *supervisor, const char *text) {
+    if (supervisor->client.remark) {
+        supervisor->client.remark(supervisor->client.context, text_or(text, ""));
+    } else {
+        remark_from_holder(supervisor->assignment, text);
+    }
+}
+
+void supervisor_stop(supervisor_t *supervisor, stop_cause_t cause, int64_t grace_ms) {
     if (!supervisor->stopped_by) {
         supervisor->stopped_by = cause ? cause : STOP_CANCEL;
         if (grace_ms == 0) {
             kill_all(supervisor); // before the banner, which can be slow
         }
-        remark_on_stop(supervisor->assignment, cause);
+        if (supervisor->assignment->launch.tasks.node_index == 0) {
+            AUTO_FREE char *banner = remark_banner(supervisor->assignment, cause);
+            say(supervisor, banner);
+        }
         AUTO_ARRAY pid_t *processes = process_descendants(NULL);
         process_signal_each(processes, SIGCONT);
         process_signal_each(processes, SIGTERM);
     }
     supervisor->grace_ms = grace_ms;
+    supervisor->grace_ends_ms = MIN(supervisor->grace_ends_ms, clock_steady_ms() + grace_ms);
     supervisor->kill_time_ms = MIN(supervisor->kill_time_ms, clock_steady_ms() + grace_ms);
+}
+
+stop_cause_t supervisor_stop_cause(const supervisor_t *supervisor) {
+    return supervisor->stopped_by;
+}
+
+int64_t supervisor_grace_ends_ms(const supervisor_t *supervisor) {
+    return supervisor->grace_ends_ms;
+}
+
+bool supervisor_is_paused(const supervisor_t *supervisor) {
+    return supervisor->is_paused;
 }
 
 // Takes `excess`, which is NULL for a step within its limit.
@@ -123,12 +156,13 @@ static void heed_memory(supervisor_t *supervisor, char *excess) {
         kill_all(supervisor);
         supervisor->stopped_by = supervisor->stopped_by ? supervisor->stopped_by : STOP_OUT_OF_MEMORY;
         supervisor->grace_ms = supervisor->assignment->settings.kill_wait_s * 1000;
-        remark_from_holder(supervisor->assignment, excess);
+        say(supervisor, excess);
         free(excess);
     }
 }
 
-static void send_signal(const supervisor_t *supervisor, int signal, signal_target_t target) {
+void supervisor_signal(supervisor_t *supervisor, int signal, signal_target_t target) {
+    supervisor->is_paused = signal == SIGSTOP || (supervisor->is_paused && signal != SIGCONT);
     if (target == SIGNAL_BATCH && supervisor->leader) {
         kill(supervisor->leader, signal);
     } else if (target == SIGNAL_ALL && signal != SIGSTOP) {
@@ -143,12 +177,16 @@ static bool obey_next(supervisor_t *supervisor, char **error) {
     if (!wire_reader_take(&supervisor->reader, instruction_type(), &instruction, error)) {
         return false;
     }
+    if (supervisor->client.instructed) {
+        supervisor->client.instructed(supervisor->client.context, &instruction);
+    }
     if (instruction.kind == ORDER_STOP) {
-        stop(supervisor, instruction.cause, instruction.grace_ms);
+        supervisor->has_sruns |= instruction.has_sruns;
+        supervisor_stop(supervisor, instruction.cause, instruction.grace_ms);
     } else if (instruction.kind == ORDER_SIGNAL) {
-        send_signal(supervisor, instruction.signal, instruction.target);
+        supervisor_signal(supervisor, instruction.signal, instruction.target);
     } else if (instruction.kind == ORDER_NOTIFY) {
-        remark_from_holder(supervisor->assignment, instruction.text);
+        say(supervisor, instruction.text);
     }
     return true;
 }
@@ -185,24 +223,27 @@ bool supervisor_has_children(supervisor_t *supervisor) {
         if (child == supervisor->leader) {
             supervisor->leader = 0;
             supervisor->leader_status = status;
+        } else if (supervisor->client.reaped) {
+            supervisor->client.reaped(supervisor->client.context, child, status);
         }
     }
     return child == 0;
 }
 
 // Handles whatever happens first, or returns at the deadline.
-static void serve(supervisor_t *supervisor, int64_t deadline_ms) {
+static void serve_among(supervisor_t *supervisor, struct pollfd **others, int64_t deadline_ms) {
     bool is_starting = supervisor->start_pipe >= 0 && deadline_wait_ms(supervisor->patience_ends_ms);
     int agent_socket = supervisor->agent >= 0 ? supervisor->agent : supervisor->listener;
-    struct pollfd watched[] = {
+    const struct pollfd own[] = {
         {supervisor->signals, POLLIN, 0},
         {supervisor->start_pipe, POLLIN, 0},
         {is_starting ? -1 : agent_socket, POLLIN, 0},
     };
-    poll(watched, COUNT_OF(watched),
+    struct pollfd *watched = memcpy(arraddnptr(*others, COUNT_OF(own)), own, sizeof own);
+    poll(*others, arrlenu(*others),
          deadline_wait_ms(is_starting ? MIN(deadline_ms, supervisor->patience_ends_ms) : deadline_ms));
     if (watched[0].revents && signals_take(supervisor->signals)) { // the host is shutting down
-        stop(supervisor, STOP_NODE_FAILURE, supervisor->assignment->settings.kill_wait_s * 1000);
+        supervisor_stop(supervisor, STOP_NODE_FAILURE, supervisor->assignment->settings.kill_wait_s * 1000);
     }
     if (watched[1].revents) {
         read_start_pipe(supervisor);
@@ -214,11 +255,44 @@ static void serve(supervisor_t *supervisor, int64_t deadline_ms) {
     }
 }
 
+static void serve(supervisor_t *supervisor, int64_t deadline_ms) {
+    AUTO_ARRAY struct pollfd *none = NULL;
+    serve_among(supervisor, &none, deadline_ms);
+}
+
+void supervisor_turn(supervisor_t *supervisor, struct pollfd **watched, int64_t deadline_ms) {
+    if (deadline_wait_ms(supervisor->kill_time_ms) == 0) {
+        kill_all(supervisor);
+        supervisor->kill_time_ms = clock_steady_ms() + KILL_AGAIN_MS;
+    }
+    deadline_ms = MIN(deadline_ms, containment_next_look_ms(supervisor->containment));
+    serve_among(supervisor, watched, MIN(deadline_ms, supervisor->kill_time_ms));
+    heed_memory(supervisor, containment_look(supervisor->containment));
+    supervisor_has_children(supervisor);
+}
+
+void supervisor_look_back(supervisor_t *supervisor) {
+    heed_memory(supervisor, containment_look_back(supervisor->containment));
+}
+
+void supervisor_send(supervisor_t *supervisor, const dispatch_t *dispatch) {
+    if (supervisor->agent >= 0) {
+        wire_send(supervisor->agent, dispatch_type(), dispatch); // if it has gone, the next read shows that
+    }
+}
+
+pid_t supervisor_fork(supervisor_t *supervisor, char **error) {
+    pid_t child = containment_fork(supervisor->containment, error);
+    if (child == 0) {
+        close_if_open(&supervisor->listener);
+        close_if_open(&supervisor->agent);
+        setsid();
+        signals_reset();
+    }
+    return child;
+}
+
 static _Noreturn void become_leader(supervisor_t *supervisor, task_t *task, const char *program, int start_pipe) {
-    close_if_open(&supervisor->listener);
-    close_if_open(&supervisor->agent);
-    setsid();
-    signals_reset();
     char *failure = NULL;
     int exit_code = task(supervisor->assignment, program, &failure);
     if (failure) {
@@ -232,7 +306,7 @@ static bool start_leader(supervisor_t *supervisor, task_t *task, const char *pro
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0) {
         return fail(error, "cannot make a pipe: %s", strerror(errno));
     }
-    pid_t leader = containment_fork(supervisor->containment, error);
+    pid_t leader = supervisor_fork(supervisor, error);
     if (leader == 0) {
         become_leader(supervisor, task, program, ends[1]);
     }
@@ -246,16 +320,16 @@ static bool start_leader(supervisor_t *supervisor, task_t *task, const char *pro
     return leader > 0;
 }
 
+static bool awaits_sruns(supervisor_t *supervisor) {
+    return supervisor->has_sruns && deadline_wait_ms(supervisor->grace_ends_ms) && supervisor_has_children(supervisor);
+}
+
 static void await_leader(supervisor_t *supervisor) {
-    while (supervisor_has_children(supervisor) && supervisor->leader) {
-        if (deadline_wait_ms(supervisor->kill_time_ms) == 0) {
-            kill_all(supervisor);
-            supervisor->kill_time_ms = clock_steady_ms() + KILL_AGAIN_MS;
-        }
-        serve(supervisor, MIN(supervisor->kill_time_ms, containment_next_look_ms(supervisor->containment)));
-        heed_memory(supervisor, containment_look(supervisor->containment));
+    while (awaits_sruns(supervisor) || supervisor->leader) {
+        AUTO_ARRAY struct pollfd *none = NULL;
+        supervisor_turn(supervisor, &none, NO_DEADLINE);
     }
-    heed_memory(supervisor, containment_look_back(supervisor->containment));
+    supervisor_look_back(supervisor);
     if (supervisor->start_pipe >= 0) {
         read_start_pipe(supervisor);
         close_if_open(&supervisor->start_pipe);
@@ -293,7 +367,7 @@ usage_t supervisor_finish(supervisor_t *supervisor) {
 void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {
     while (deadline_wait_ms(deadline_ms)) {
         if (supervisor->agent >= 0) {
-            wire_send(supervisor->agent, outcome_type(), outcome);
+            supervisor_send(supervisor, &(dispatch_t){.outcome = *outcome});
             drop_agent(supervisor);
         }
         serve(supervisor, deadline_ms);

@@ -42,12 +42,16 @@ void task_prolog_obey(const char *output, int descriptor) {
 }
 
 bool task_prolog_run(const assignment_t *assignment, int *exit_code, char **error) {
-    if (text_is_empty(assignment->settings.task_prolog)) {
+    AUTO_FREE char *program = site_path(text_or(assignment->settings.task_prolog, ""), assignment->node);
+    return task_prolog_run_program(program, exit_code, error);
+}
+
+bool task_prolog_run_program(const char *program, int *exit_code, char **error) {
+    if (text_is_empty(program)) {
         return true;
     }
-    AUTO_FREE char *program = site_path(assignment->settings.task_prolog, assignment->node);
     AUTO(bytes_free) bytes_t output = {0};
-    child_t child = {.program = program, .arguments = (char *[]){program, NULL}, .output = &output};
+    child_t child = {.program = program, .arguments = (char *[]){(char *)program, NULL}, .output = &output};
     setenv(CONTEXT_VARIABLE, "prolog_task", true);
     bool succeeded = child_run(&child, error);
     unsetenv(CONTEXT_VARIABLE);

@@ -30,11 +30,16 @@ static bool accept_all(void *context, const char *token_public_key, const join_r
     return true;
 }
 
+static bool only_sender_lives(pid_t id, int64_t start_ticks) {
+    return id == USER_PID;
+}
+
 bench_t *bench_new(host_part_t part) {
     bench_t *bench = NEW(bench_t);
     bench->host = (host_conf_t){.part = part, .name = text_copy(part == HOST_MEMBER ? "w1" : "head")};
     bench->now = (instant_t){.steady_ms = 70000, .wall_ms = 1700000000000};
-    bench->router = router_new(&bench->host, OWNER_UID, (wires_t){record_sent, count_published, accept_all, bench});
+    bench->router = router_new(&bench->host, OWNER_UID,
+                               (wires_t){record_sent, count_published, accept_all, only_sender_lives, bench});
     if (part != HOST_MEMBER) {
         say_hello(bench, "controller", OWNER_UID, ROLE_CONTROLLER, NULL);
     }
@@ -68,7 +73,7 @@ static void deliver(bench_t *bench, peer_t from, int64_t uid, envelope_t envelop
     arrput(frames, body);
     forget_sent(bench);
     if (from.side == SIDE_LOCAL) {
-        router_take_local(bench->router, from.connection, uid, USER_GID, frames, bench->now);
+        router_take_local(bench->router, from.connection, (local_peer_t){uid, USER_GID, USER_PID}, frames, bench->now);
     } else if (from.side == SIDE_REMOTE) {
         router_take_remote(bench->router, from.connection, from.connection, frames, bench->now);
     } else {

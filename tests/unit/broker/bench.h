@@ -5,7 +5,7 @@
 #include "common/limits.h"
 #include "tests/unit/test.h"
 
-enum { OWNER_UID = 500, USER_UID = 1000, USER_GID = 100, WAIT_MS = 5000 };
+enum { OWNER_UID = 500, USER_UID = 1000, USER_PID = 4321, USER_GID = 100, WAIT_MS = 5000 };
 
 typedef struct {
     side_t side;

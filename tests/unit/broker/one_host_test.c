@@ -7,8 +7,8 @@ static const struct {
 
 TEST_EACH(role_follows_from_the_kernels_uid, COUNT_OF(local_roles)) {
     AUTO_BENCH *bench = bench_new(HOST_ALONE);
-    from_local(bench, "client", local_roles[_i].uid, REQUEST(.sender = {ROLE_CONTROLLER, 7, 7, "h", "n"}));
-    sender_t expected = {.role = local_roles[_i].role, .uid = local_roles[_i].uid, .gid = USER_GID};
+    from_local(bench, "client", local_roles[_i].uid, REQUEST(.sender = {ROLE_CONTROLLER, 7, 7, 7, "h", "n"}));
+    sender_t expected = {.role = local_roles[_i].role, .uid = local_roles[_i].uid, .gid = USER_GID, .pid = USER_PID};
     ck_assert(record_equal(sender_type(), &only_sent_to(bench, "controller")->sender, &expected));
 }
 

@@ -10,8 +10,7 @@ TEST(operand_lists_jobs_tasks_and_steps) {
     assert_owned_text(texts_join(targets.steps, " "), "11.0");
 }
 
-static const char *const bad[] = {"",    "0",     "x",     "7,", "7 8",     "+7", "7_",
-                                  "7_x", "7_1-3", "7_[1-", "7.", "7.batch", "_3"};
+static const char *const bad[] = {"", "0", "x", "7,", "7 8", "+7", "7_", "7_x", "7_1-3", "7_[1-", "7.", "7.x", "_3"};
 
 TEST_EACH(bad_id_is_refused, COUNT_OF(bad)) {
     AUTO_RECORD(targets) targets = {0};

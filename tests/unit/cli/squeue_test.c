@@ -174,7 +174,7 @@ TEST_EACH(job_ids_are_read_as_commands_print_them, COUNT_OF(id_lists)) {
 
 static const char *const empty_filters[] = {
     "--jobs=",   "--user=",     "--name=,",        "--partition=", "--account=",     "--qos=",
-    "--states=", "--nodelist=", "-t CF,BOOT_FAIL", "--licenses=",    "--reservation=",
+    "--states=", "--nodelist=", "-t CF,BOOT_FAIL", "--licenses=",  "--reservation=",
 };
 
 TEST_EACH(filter_that_names_nothing_does_not_list_everything, COUNT_OF(empty_filters)) {
@@ -200,7 +200,7 @@ static const struct {
     {"-S 1", "Invalid sort specification: 1"},
     {"-o %i -O Name", "incompatible"},
     {"-o %i -l", "mutually exclusive"},
-    {"--steps", "--steps is not supported"},
+    {"--steps=7.x", "Invalid job step id"},
 };
 
 TEST_EACH(mistake_is_refused_by_name, COUNT_OF(mistakes)) {

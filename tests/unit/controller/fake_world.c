@@ -25,6 +25,25 @@ static void save_job(void *context, topic_t topic, const job_t *job) {
     arrput(rig->topics, topic);
 }
 
+static void save_step(void *context, topic_t topic, const step_t *step) {
+    rig_t *rig = context;
+    for (ptrdiff_t index = arrlen(rig->stored.steps) - 1; index >= 0; index--) {
+        if (step_ids_equal(step_id_of_tasks(&rig->stored.steps[index]), step_id_of_tasks(step))) {
+            step_clear(&rig->stored.steps[index]);
+            arrdel(rig->stored.steps, index);
+        }
+    }
+    if (step->state == JOB_RUNNING) {
+        arrput(rig->stored.steps, step_copy(step));
+    }
+    record_assign(step_type(), &rig->last_step, step);
+    arrput(rig->topics, topic);
+}
+
+static void check_leases(void *context, const char *host, const lease_check_t *check) {
+    record_assign(lease_check_type(), &((rig_t *)context)->last_check, check);
+}
+
 // Replaces, adds or removes the record of a stored list whose `name` member is that of `record`.
 #define SAVE_NAMED(list, type, name, record, gone)                                  \
     do {                                                                            \
@@ -132,6 +151,8 @@ world_t fake_world(rig_t *rig) {
         .context = rig,
         .host = "head",
         .save_job = save_job,
+        .save_step = save_step,
+        .check_leases = check_leases,
         .save_node = save_node,
         .save_partition = save_partition,
         .save_reservation = save_reservation,

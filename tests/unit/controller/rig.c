@@ -82,6 +82,8 @@ void rig_destroy(rig_t **rig) {
     arrfree(ending->retired);
     arrfree(ending->topics);
     arrfree(ending->steps);
+    step_clear(&ending->last_step);
+    lease_check_clear(&ending->last_check);
     arrfree(ending->launched);
     free(ending->conf_text);
     free(ending);

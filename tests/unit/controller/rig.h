@@ -26,6 +26,8 @@ typedef struct {
     topic_t *topics;     // of every event so far
     fake_step_t *steps;
     step_id_t *launched; // every launch so far
+    step_t last_step;    // that was saved
+    lease_check_t last_check;
 } rig_t;
 
 #define AUTO_RIG AUTO(rig_destroy) rig_t
