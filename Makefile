@@ -78,5 +78,6 @@ include deploy/deploy.mk
 include tests/tests.mk
 include tests/hosts/hosts.mk
 include tests/history/history.mk
+include tests/clients/clients.mk
 include tests/manual/manual.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

@@ -48,6 +48,7 @@ enum {
     HISTORY_RECORDS_PER_PAGE = 500,   // jobs and steps in one page
     MAX_HISTORY_LISTINGS = 4096,      // listings asked for and not yet over
     MAX_OPEN_HISTORY_LISTINGS = 64,   // those between their first page and their last
+    USERS_TO_FILL_HISTORY = 4,        // one user may have this fraction of each of those two: a quarter
     MAX_HISTORY_FILTER_WORDS = 4096,  // names, accounts, states and the like in one filter
     MAX_COMMAND_LINE_BYTES = 4 * KIB, // what is kept of the command that submitted a job
     JOBS_PURGED_AT_ONCE = 2000,       // old jobs that one commit deletes

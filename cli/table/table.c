@@ -66,7 +66,7 @@ static bool report_once(const char *program, const table_options_t *options, cli
     if (!options->json && !options->no_heading && (options->iterate_s || options->long_view)) {
         print_date();
     }
-    if (cluster && !options->json) {
+    if (cluster && !options->json && !options->no_heading) {
         printf("CLUSTER: %s\n", cluster);
     }
     return report(client, context);

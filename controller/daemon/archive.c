@@ -5,14 +5,13 @@
 #include "controller/daemon/desk.h"
 #include "controller/store/search.h"
 
-enum { MOST_WORKING = 2 }; // of libuv's four threads, so that a commit always finds one
-
 typedef enum { READING_WAITING, READING_WORKING, READING_RESTING } activity_t;
 
 // One listing, from its first request to its last page.
 typedef struct reading {
     archive_t *archive; // NULL once that is closed
     char *key;
+    char *party;        // who asks
     envelope_t request; // the latest
     activity_t activity;
     int64_t begun_ms;
@@ -37,6 +36,7 @@ static void reading_destroy(reading_t *reading) {
     envelope_clear(&reading->request);
     free(reading->error);
     free(reading->key);
+    free(reading->party);
     free(reading);
 }
 
@@ -54,13 +54,24 @@ static void send_answer(archive_t *archive, const reading_t *reading) {
                     reading->search != NULL);
 }
 
-// Each holds a connection, and keeps the database from reusing its log.
-static bool has_room_for_long_listing(const archive_t *archive) {
-    int open = 0;
+// Whether a listing of `party` is within `limit`, and within one party's share of it, among those that count.
+static bool has_room(const archive_t *archive, const char *party, bool (*counts)(const reading_t *), int limit) {
+    int all = 0;
+    int own = 0;
     EACH(reading, archive->readings) {
-        open += (*reading)->search && ((*reading)->request.page || (*reading)->activity == READING_RESTING);
+        all += counts(*reading);
+        own += counts(*reading) && text_equal((*reading)->party, party);
     }
-    return open < MAX_OPEN_HISTORY_LISTINGS;
+    return all < limit && own < limit / USERS_TO_FILL_HISTORY;
+}
+
+static bool is_any(const reading_t *reading) {
+    return true;
+}
+
+// Each holds a connection, and keeps the database from reusing its log.
+static bool is_long(const reading_t *reading) {
+    return reading->search && (reading->request.page || reading->activity == READING_RESTING);
 }
 
 static answer_t answer_of(archive_t *archive, reading_t *reading, int64_t now_ms) {
@@ -68,7 +79,8 @@ static answer_t answer_of(archive_t *archive, reading_t *reading, int64_t now_ms
     answer_t answer = {0};
     if (reading->error) {
         problem_set(&answer.problem, PROBLEM_OTHER, TAKE(reading->error), NULL);
-    } else if (!reading->request.page && !search_is_over(reading->search) && !has_room_for_long_listing(archive)) {
+    } else if (!reading->request.page && !search_is_over(reading->search) &&
+               !has_room(archive, reading->party, is_long, MAX_OPEN_HISTORY_LISTINGS)) {
         problem_set(&answer.problem, PROBLEM_TOO_MANY_JOBS, text_copy("too many long listings are being read"), NULL);
     } else {
         answer =
@@ -91,6 +103,9 @@ static void after_page(uv_work_t *work, int status) {
         reading_destroy(reading);
         return;
     }
+    for (int slot = 0; slot < MOST_PAGES_AT_ONCE; slot++) {
+        archive->working[slot] = archive->working[slot] == reading ? NULL : archive->working[slot];
+    }
     int64_t now_ms = clock_wall_ms();
     reading->answer = answer_of(archive, reading, now_ms);
     if (problem_is_set(&reading->answer.problem) || search_is_over(reading->search)) {
@@ -103,19 +118,41 @@ static void after_page(uv_work_t *work, int status) {
         unlist(archive, reading);
         reading_destroy(reading);
     }
-    archive->working--;
     start_waiting(archive);
     archive->replied(archive->uv);
 }
 
+static bool is_being_served(const archive_t *archive, const char *party) {
+    for (int slot = 0; slot < MOST_PAGES_AT_ONCE; slot++) {
+        if (archive->working[slot] && text_equal(archive->working[slot]->party, party)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The oldest, unless that would give one party every thread while another waits.
+static reading_t *next_to_read(const archive_t *archive) {
+    reading_t *oldest = NULL;
+    EACH(reading, archive->readings) {
+        if ((*reading)->activity == READING_WAITING) {
+            if (!is_being_served(archive, (*reading)->party)) {
+                return *reading;
+            }
+            oldest = oldest ? oldest : *reading;
+        }
+    }
+    return oldest;
+}
+
 static void start_waiting(archive_t *archive) {
-    for (ptrdiff_t index = 0; index < arrlen(archive->readings) && archive->working < MOST_WORKING; index++) {
-        reading_t *reading = archive->readings[index];
-        if (reading->activity == READING_WAITING) {
+    for (int slot = 0; slot < MOST_PAGES_AT_ONCE; slot++) {
+        reading_t *reading = archive->working[slot] ? NULL : next_to_read(archive);
+        if (reading) {
             reading->activity = READING_WORKING;
             reading->search =
                 reading->search ? reading->search : search_new(archive->store, &reading->sieve, reading->query.fields);
-            archive->working++;
+            archive->working[slot] = reading;
             uv_queue_work(archive->uv, &reading->work, read_page, after_page);
         }
     }
@@ -130,7 +167,8 @@ static void enqueue(archive_t *archive, reading_t *reading) {
 }
 
 static bool begin_reading(archive_t *archive, const message_t *request, int64_t now_ms, problem_t *problem) {
-    if (arrlen(archive->readings) >= MAX_HISTORY_LISTINGS) {
+    AUTO_FREE char *party = sender_party(&request->envelope.sender);
+    if (!has_room(archive, party, is_any, MAX_HISTORY_LISTINGS)) {
         return refuse_with_detail(problem, PROBLEM_TOO_MANY_JOBS, "too many listings are waiting to be read");
     }
     reading_t *reading = NEW(reading_t);
@@ -140,6 +178,7 @@ static bool begin_reading(archive_t *archive, const message_t *request, int64_t 
         return false;
     }
     reading->archive = archive;
+    reading->party = TAKE(party);
     reading->key = desk_key_of(&request->envelope);
     reading->request = envelope_copy(&request->envelope);
     reading->begun_ms = now_ms;

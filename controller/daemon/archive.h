@@ -7,6 +7,8 @@
 #include "controller/daemon/batch.h"
 #include "controller/requests/core.h"
 
+enum { MOST_PAGES_AT_ONCE = 2 }; // of libuv's four threads, so that a commit always finds one
+
 // With the first five set and the rest zeroed, it is ready.
 typedef struct {
     uv_loop_t *uv;
@@ -16,7 +18,7 @@ typedef struct {
     void (*replied)(uv_loop_t *); // called after a reply has been added of the archive's own accord
 
     struct reading **readings; // in the order in which their next pages were asked for
-    int working;
+    struct reading *working[MOST_PAGES_AT_ONCE];
 } archive_t;
 
 void archive_take_request(archive_t *archive, const message_t *request, int64_t now_ms);

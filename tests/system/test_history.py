@@ -9,7 +9,9 @@ import stat
 import subprocess
 from contextlib import closing
 
+import zmq
 from harness import ClusterTest, as_user, needs_root
+from raw_bus import NOBODY, Peer
 
 
 class HistoryTest(ClusterTest):
@@ -20,12 +22,36 @@ class HistoryTest(ClusterTest):
         return self.output("sacct", "-XnP", "-o", fields, *options).splitlines()
 
 
-class Listing(HistoryTest):
-    def test_a_listing_of_many_pages_is_whole_and_in_order(self):
-        job = self.finish("true", "--array=1-520")
-        lines = self.output("sacct", "-nP", "-o", "jobid", "-j", job).split()
-        self.assertEqual(lines, [f"{job}_{task}{step}" for task in range(1, 521) for step in ("", ".batch")])
+class Paging(HistoryTest):
+    TASKS = 520  # more than a page holds
 
+    def peer(self, uid=None):
+        peer = Peer(zmq.Context.instance(), f"ipc://{self.cluster.dir}/run/bus", uid)
+        self.addCleanup(peer.close)
+        return peer
+
+    def test_a_listing_of_many_pages_is_whole_and_in_order(self):
+        job = self.finish("true", f"--array=1-{self.TASKS}")
+        lines = self.output("sacct", "-nP", "-o", "jobid", "-j", job).split()
+        self.assertEqual(lines, [f"{job}_{task}{step}" for task in range(1, self.TASKS + 1) for step in ("", ".batch")])
+
+        peer = self.peer()
+        pages = [peer.call("history.list", key="k", page=page)[1] for page in (0, 0, 1, 1)]
+        self.assertEqual([len(page["rows"]) for page in pages], [500, 500, 20, 20])
+        self.assertEqual(pages[2], pages[3])
+        peer.ask("history.list", key="unknown", page=1)
+        self.assertIn("ask again", peer.problem()[1])
+
+    @needs_root
+    def test_listings_that_one_user_leaves_open_do_not_shut_others_out(self):
+        self.finish("true", f"--array=1-{self.TASKS}")
+        hog = self.peer(NOBODY)
+        refused = ["problem" in hog.call("history.list", {"fields": ["job.id"]})[0] for _ in range(20)]
+        self.assertEqual(refused, [False] * 16 + [True] * 4)
+        self.assertEqual(len(self.output(*as_user("games"), "sacct", "-aXn").splitlines()), self.TASKS)
+
+
+class Listing(HistoryTest):
     def test_a_task_that_never_started_has_its_row(self):
         job = self.submit("true", "--array=1-9", "--begin=now+1hour")
         self.output("scancel", f"{job}_4")
