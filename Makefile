@@ -11,8 +11,8 @@ DIALECT = -std=gnu17 -D_GNU_SOURCE -I. $(LIBRARY_HEADERS)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 
 # Every program is offered every library, and keeps those that it calls.
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ \
-	$(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm -pthread
+LINKED_LIBRARIES = -Wl,--gc-sections,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm -pthread
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINKED_LIBRARIES)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -80,4 +80,5 @@ include tests/hosts/hosts.mk
 include tests/history/history.mk
 include tests/clients/clients.mk
 include tests/manual/manual.mk
+include tests/simulation/simulation.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

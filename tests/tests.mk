@@ -13,7 +13,7 @@ in_turn = failed=; for target in $(1); do $(MAKE) --silent --keep-going $$target
 test:
 	@deploy/install-packages build test
 	@$(MAKE) --silent
-	+@$(call in_turn,docs-current unit sanitized conformance system crash)
+	+@$(call in_turn,docs-current unit sanitized simulation conformance system crash)
 
 # tests/unit/FOLDER/ tests FOLDER/, as one program.
 define unit_program

@@ -13,6 +13,8 @@ enum {
 typedef struct {
     answer_t answer;
     int64_t expiry_ms;
+    int64_t
+        steady_expiry_ms; // it is kept until this too, or a clock that leaps ahead would have a request applied twice
     bool stored;
 } filed_t;
 
@@ -86,7 +88,10 @@ void desk_start(desk_t *desk, kept_answer_t *answers) {
     desk_clear(desk);
     EACH(kept, answers) {
         if (!find(desk, kept->key)) {
-            filed_t filed = {.answer.problem = TAKE(kept->problem), .expiry_ms = kept->expiry_ms, .stored = true};
+            filed_t filed = {.answer.problem = TAKE(kept->problem),
+                             .expiry_ms = kept->expiry_ms,
+                             .steady_expiry_ms = clock_steady_ms() + kept->life_ms,
+                             .stored = true};
             arrput(filed.answer.pages, TAKE(kept->body));
             file(desk, kept->key, filed);
         }
@@ -192,9 +197,14 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
     send_page(batch, envelope, &answer);
     if (key && verb && verb->changes && envelope->sender.role != ROLE_READER) {
         int64_t expiry_ms = envelope->deadline_ms + KEPT_PAST_DEADLINE_MS;
-        kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0}};
+        kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0},
+                              expiry_ms - now_ms};
         changes_save_answer(&batch->changes, &kept);
-        file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = expiry_ms, .stored = true});
+        file(desk, key,
+             (filed_t){.answer = TAKE(answer),
+                       .expiry_ms = expiry_ms,
+                       .steady_expiry_ms = clock_steady_ms() + kept.life_ms,
+                       .stored = true});
     } else if (key && arrlen(answer.pages) > 1) {
         file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + PAGES_KEPT_MS, .stored = false});
     }
@@ -239,19 +249,26 @@ void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const c
     send_page(batch, reply, &answer);
     if (key && changes) {
         file(desk, key,
-             (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + KEPT_PAST_DEADLINE_MS, .stored = false});
+             (filed_t){.answer = TAKE(answer),
+                       .expiry_ms = now_ms + KEPT_PAST_DEADLINE_MS,
+                       .steady_expiry_ms = clock_steady_ms() + KEPT_PAST_DEADLINE_MS});
     }
 }
 
 void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms) {
     bool any_stored = false;
+    int64_t dropped_through_ms = now_ms;
+    int64_t steady_ms = clock_steady_ms();
     for (ptrdiff_t index = shlen(desk->answers) - 1; index >= 0; index--) {
-        if (desk->answers[index].value.expiry_ms <= now_ms) {
-            any_stored |= desk->answers[index].value.stored;
+        const filed_t *filed = &desk->answers[index].value;
+        if (filed->expiry_ms <= now_ms && filed->steady_expiry_ms <= steady_ms) {
+            any_stored |= filed->stored;
             discard(desk, index);
+        } else if (filed->stored) {
+            dropped_through_ms = MIN(dropped_through_ms, filed->expiry_ms - 1);
         }
     }
     if (any_stored) {
-        changes_drop_expired_answers(&batch->changes, now_ms);
+        changes_drop_expired_answers(&batch->changes, dropped_through_ms);
     }
 }

@@ -202,7 +202,7 @@ world_t journal_world(journal_t *journal) {
         .context = journal,
         .host = journal->host,
         .pid = getpid(),
-        .owner_uid = geteuid(),
+        .owner_uid = journal->owner_uid,
         .save_job = save_job,
         .save_step = save_step,
         .save_node = save_node,

@@ -9,6 +9,7 @@
 typedef struct {
     store_t *store;
     const char *conf_path;
+    int64_t owner_uid;
     char *host;
     users_t users;
     batch_t batch;

@@ -35,7 +35,8 @@ void changes_drop_events(changes_t *changes, int64_t through);
     F(TEXT, key, "The sender and the request's key")        \
     F(INT, expiry_ms, "When nobody can be asking any more") \
     F(RECORD(problem), problem, "If it was refused")        \
-    F(BYTES, body, "Otherwise")
+    F(BYTES, body, "Otherwise")                             \
+    F(INT, life_ms, "How long it was to be kept, which a new controller counts afresh")
 RECORD_TYPE(kept_answer, KEPT_ANSWER_FIELDS);
 
 void changes_save_answer(changes_t *changes, const kept_answer_t *answer);
