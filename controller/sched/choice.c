@@ -185,7 +185,14 @@ static int64_t even_level(const offer_t *offers, ptrdiff_t count, int which, int
     return low * step;
 }
 
-// Each node gets a floor, and the rest goes to the first that can take it, up to a ceiling.
+// The tasks that cost a node no more than its first does, as they run on the other threads of the same core.
+static int64_t tasks_on_first_core(const demand_t *demand, const offer_t *offer) {
+    bool any_thread = !demand->threads_per_core && !demand->tasks_per_core && !demand->tasks_per_gpu;
+    return any_thread ? offer->node->ledger.shape.core_size / demand->cpus_per_task : 0;
+}
+
+// Each node gets a floor, and then what fills its first core. The rest goes to the first that can take it, up to a
+// ceiling.
 static void divide(const sizing_t *sizing, offer_t *offers, ptrdiff_t count, int which) {
     int64_t rest = sizing->total.of[which];
     int64_t floor = sizing->least.of[which];
@@ -195,14 +202,20 @@ static void divide(const sizing_t *sizing, offer_t *offers, ptrdiff_t count, int
         ceiling = even_level(offers, count, which, rest, step);
         floor = MAX(floor, ceiling - step);
     }
-    for (ptrdiff_t index = 0; index < count; index++) {
-        rest -= MIN(floor, offers[index].capacity.of[which]);
+    enum { TO_FLOOR, TO_FIRST_CORE, TO_CEILING };
+    AUTO_FREE int64_t *parts = memory_allocate(count * sizeof *parts);
+    for (int round = TO_FLOOR; round <= TO_CEILING; round++) {
+        for (ptrdiff_t index = 0; index < count; index++) {
+            int64_t on_core = which == PART_TASKS ? tasks_on_first_core(sizing->demand, &offers[index]) : 0;
+            const int64_t levels[] = {floor, MIN(on_core, ceiling), ceiling};
+            int64_t more = MIN(levels[round], offers[index].capacity.of[which]) - parts[index];
+            more = round == TO_FLOOR ? more : MAX(0, MIN(more, rest));
+            parts[index] += more;
+            rest -= more;
+        }
     }
     for (ptrdiff_t index = 0; index < count; index++) {
-        int64_t *part = &offers[index].capacity.of[which];
-        int64_t base = MIN(floor, *part);
-        *part = base + MAX(0, MIN(rest, MIN(ceiling, *part) - base));
-        rest -= *part - base;
+        offers[index].capacity.of[which] = parts[index];
     }
 }
 
