@@ -79,6 +79,7 @@ include tests/tests.mk
 include tests/hosts/hosts.mk
 include tests/history/history.mk
 include tests/clients/clients.mk
+include tests/bench/bench.mk
 include tests/manual/manual.mk
 include tests/simulation/simulation.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)
