@@ -92,7 +92,7 @@ class PretendCluster:
             jobs = max(missing, waiting // 100)
             seconds += self.seconds(f"{self.programs}/crowd", f"--dir={self.head.dir}", f"--jobs={jobs}")
             submitted += jobs
-        return submitted / seconds
+        return submitted / seconds if submitted else 0
 
     def of_daemon(self, daemon: str, file: str) -> str:
         return Path(f"/proc/{self.head.pid(daemon)}/{file}").read_text()

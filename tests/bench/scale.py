@@ -124,6 +124,7 @@ def restart_of_head(c: PretendCluster) -> Figures:
 
 def throughput(c: PretendCluster, waiting: int) -> Figures:
     """By the jobs started, while the queue is still at least half its size."""
+    c.fill(waiting)
     before, start = c.count("pending"), time.perf_counter()
     c.tell_agents("e")
     while (left := c.count("pending")) > waiting // 2 and time.perf_counter() - start < THROUGHPUT_S:
@@ -138,7 +139,7 @@ def restart_with_history(c: PretendCluster, waiting: int) -> Figures:
     conf = c.head.dir / "site.conf"
     conf.write_text(conf.read_text() + "MinJobAge=2\n")
     c.output("scontrol", "reconfigure")
-    c.fill(waiting + 1)
+    c.fill(waiting)
     seconds_until("ended jobs to age", lambda: not c.output("squeue", "-h", "--states=COMPLETED"))
     answering_s, _, jobs = restart(c, "controller")
     return {"restart with history, us a job": 1e6 * answering_s / jobs}
