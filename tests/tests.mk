@@ -62,7 +62,8 @@ C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
 scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
 	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
 PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
-TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py tests/bench_events.py
+TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py tests/bench_events.py \
+	tests/bench/scale.py tests/bench/pretend_cluster.py
 
 LINTERS := lint-format lint-python lint-shell lint-tidy
 .PHONY: $(LINTERS)
