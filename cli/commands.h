@@ -13,6 +13,7 @@
     \
     /* its configuration */ \
     C("config", config_main, "check a slurm.conf, and say what of it is honoured") \
+    C("simulate", simulate_main, "replay a log of jobs under scheduling policies") \
     \
     /* its hosts */ \
     C("init", hosts_main, "make this host the head of a cluster that others can join") \
@@ -29,6 +30,7 @@
     /* looking */ \
     C("squeue", squeue_main, "list jobs") \
     C("sinfo", sinfo_main, "list partitions and nodes") \
+    C("why", why_main, "explain why a job waits, or why it ended") \
     C("sacct", sacct_main, "list jobs past and present, with what they used") \
     C("sdiag", sdiag_main, "show what the controller has spent its time on") \
     C("seff", seff_main, "show how well a job used its CPUs and memory") \

@@ -32,3 +32,7 @@ int backup_main(int argc, char **argv) {
 int watch_main(int argc, char **argv) {
     return hand_over("jitney-watch", argv + 1);
 }
+
+int simulate_main(int argc, char **argv) {
+    return hand_over("jitney-simulate", argv + 1);
+}

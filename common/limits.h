@@ -81,8 +81,8 @@ enum {
     MAX_NODE_CPUS = 65533,        // CPUs of one node
     MAX_GRES_KINDS = 8,           // generic resources of one node; each type counts
     MAX_NODE_DEVICES = 1024,      // a node's devices of one name
-    MAX_RESERVATIONS = 1000,
-    MAX_OCCURRENCES = 64,     // of a repeating reservation, that are planned around; no job may run past them
+    MAX_RESERVATIONS = 1000,      // reservations in a cluster
+    MAX_OCCURRENCES = 64,         // of a repeating reservation, that are planned around; no job may run past them
     MAX_COUNTED_SOCKETS = 16, // on a node with more, the free CPUs are taken to be in as few sockets as can hold them
     MAX_FAILED_LAUNCHES = 3,  // in a row on one node, before its jobs are sent elsewhere
     MAX_LAUNCH_ATTEMPTS = 8,  // of a job that keeps meeting such nodes
@@ -110,7 +110,8 @@ enum {
     MAX_WEB_SEARCH_WORDS = 16,     // words in a search
 
     // Commands
-    MAX_COLUMN_WIDTH = MIB, // a wider column is given this width
+    MAX_COLUMN_WIDTH = MIB,       // a wider column is given this width
+    MAX_TRACE_BYTES = 1024 * MIB, // a trace for jitney simulate
 };
 
 // Numbers

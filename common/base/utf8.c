@@ -21,3 +21,8 @@ char *utf8_repair(const char *text) {
     }
     return (char *)repaired;
 }
+
+const char *utf8_skip_mark(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}

@@ -5,10 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/base/utf8.h"
 #include "common/host/file.h"
 #include "common/limits.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void read_file(source_t *source, const char *path, const place_t *included_at);
 
@@ -86,7 +85,7 @@ void source_read_text(source_t *source, const char *name, const char *text) {
     place_t place = {.file = arrlast(source->paths)};
     while (*text && !source->gave_up && source->findings->mistake_count <= MAX_CONF_MISTAKES) {
         // Not only at the top: files are joined with cat.
-        text += text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        text = utf8_skip_mark(text);
         place.order = source->lines_read;
         AUTO(line_clear) line_t line = line_take(&text, &place);
         source->lines_read = place.order;

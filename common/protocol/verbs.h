@@ -3,6 +3,7 @@
 
 #include "common/protocol/envelope.h"
 #include "common/protocol/examination.h"
+#include "common/protocol/explanation.h"
 #include "common/protocol/history.h"
 #include "common/protocol/job_requests.h"
 #include "common/protocol/node.h"
@@ -25,6 +26,7 @@
     V(job_submit, "job.submit", submission, submit_reply, true)                      \
     V(job_list, "job.list", job_query, job_listing, false)                           \
     V(job_script, "job.script", script_query, script_reply, false)                   \
+    V(job_why, "job.why", question, explanation, false)                              \
     V(job_cancel, "job.cancel", cancel_request, job_outcome, true)                   \
     V(job_update, "job.update", job_update, job_outcome, true)                       \
     V(job_hold, "job.hold", job_action, job_outcome, true)                           \

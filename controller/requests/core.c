@@ -32,6 +32,7 @@ static const route_t routes[] = {
     ROUTE(job_submit,            ROLE_USER),
     ROUTE(job_list,              ROLE_READER),
     ROUTE(job_script,            ROLE_USER),
+    ROUTE(job_why,               ROLE_READER),
     ROUTE(job_cancel,            ROLE_USER),
     ROUTE(job_update,            ROLE_USER),
     ROUTE(job_hold,              ROLE_USER),
@@ -112,7 +113,9 @@ static void schedule(core_t *core, void (*how)(scheduler_t *scheduler)) {
 }
 
 static void settle(core_t *core) {
-    schedule(core, scheduler_settle);
+    if (!core->paused) {
+        schedule(core, scheduler_settle);
+    }
 }
 
 static void move_clock(core_t *core, int64_t now_ms) {
@@ -120,7 +123,12 @@ static void move_clock(core_t *core, int64_t now_ms) {
     settle(core);
 }
 
+void core_pause(core_t *core) {
+    core->paused = true;
+}
+
 void core_wake(core_t *core, int64_t now_ms) {
+    core->paused = false;
     core->cluster->now_ms = now_ms;
     schedule(core, scheduler_wake);
 }

@@ -28,7 +28,7 @@ void backfill_abandon(backfill_t *backfill) {
     hmfree(backfill->vacancies);
 }
 
-// As they were when the pass first asked. If there are more by now, another pass follows.
+// As they were when the pass last started a job. If there are more by now, another pass follows.
 static int64_t vacant_cpus(scheduler_t *scheduler, const partition_entry_t *partition) {
     backfill_t *backfill = &scheduler->backfill;
     if (hmgeti(backfill->vacancies, partition) < 0) {
@@ -60,7 +60,7 @@ static bool might_start(scheduler_t *scheduler, line_t *line) {
     bid_t bid = ticket_bid(line_head(line));
     bool preempts = bid_may_preempt(cluster, &bid);
     scheduler->plan.timeline.effort++;
-    if (!preempts && line->demand.min_nodes > vacant_cpus(scheduler, line->partition)) {
+    if (!preempts && demand_cpu_count(&line->demand) > vacant_cpus(scheduler, line->partition)) {
         return false;
     }
     scheduler->plan.timeline.effort += arrlen(line->candidates.nodes);
@@ -80,7 +80,7 @@ static progress_t try_line(scheduler_t *scheduler, line_t *line, int64_t effort_
     start_t result = scheduler_try(scheduler, line, &plan->timeline, 0);
     if (result == START_DONE) {
         scheduler->cluster->statistics.jobs.backfilled++;
-        plan_pin(plan);
+        hmfree(scheduler->backfill.vacancies);
     } else if (result != START_PREEMPTED) {
         line->backfill_pass = scheduler->backfill.number;
         return STEP_PASSED;

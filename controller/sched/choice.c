@@ -22,7 +22,7 @@ static int compare_preferences(const void *a, const void *b) {
     const offer_t *second = b;
     int order = COMPARE(first->node->record.weight, second->node->record.weight);
     order = order ? order : COMPARE(first->preference, second->preference);
-    return order ? order : COMPARE(first->node->position, second->node->position);
+    return order ? order : COMPARE(first->index, second->index);
 }
 
 static int compare_worths(const void *a, const void *b) {

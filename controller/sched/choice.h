@@ -5,6 +5,7 @@
 
 typedef struct {
     node_entry_t *node;
+    ptrdiff_t index; // among the candidates, whose order settles ties
     part_t capacity;
     bool required;
     int64_t preference; // among nodes of one weight, the lower goes first

@@ -76,7 +76,7 @@ static bool another_would_start(rehearsal_t *rehearsal, const job_entry_t *absen
         }
         AUTO(opening_clear) opening_t opening = {0};
         plan_extend(&rehearsal->plan, &line->rank, INT64_MAX);
-        if (opening_find(&rehearsal->plan.timeline, &bid, 0, &opening)) {
+        if (opening_find((outlook_t){.timeline = &rehearsal->plan.timeline, .bid = &bid}, &opening)) {
             return true;
         }
     }
@@ -104,9 +104,9 @@ bool rehearsal_starts(rehearsal_t *rehearsal, const job_t *job) {
     EACH(way, ways) {
         bid_t bid = {job, &way->demand, &way->candidates, way->reservation};
         AUTO(opening_clear) opening_t opening = {0};
-        if (!quota_bars(cluster, job, way->candidates.partition, NULL, NULL) &&
-            opening_find(&rehearsal->plan.timeline, &bid, rehearsal->round, &opening) && opening.portions &&
-            !opening_is_barred(&opening)) {
+        outlook_t outlook = {.timeline = &rehearsal->plan.timeline, .bid = &bid, .round = rehearsal->round};
+        if (!quota_bars(cluster, job, way->candidates.partition, NULL, NULL) && opening_find(outlook, &opening) &&
+            opening.portions && !opening_is_barred(&opening)) {
             return true;
         }
     }

@@ -19,17 +19,20 @@ static bool promise_nodes(scheduler_t *scheduler, line_t *line) {
     span_t span = bid_span(cluster, &bid, cluster->now_ms, bid_shortest_minutes(&bid));
     ptrdiff_t promised = 0;
     bool first = true;
+    bool suits_all = true;
     EACH(node, line->candidates.nodes) {
         bool reserved = cluster->reservations && reservation_in_the_way(*node, line->reservation, span);
         bool takes_work = node_takes_work(*node);
-        if ((reserved && !backfills(scheduler)) ||
-            (takes_work && !node_suits(&line->demand, &line->candidates, *node))) {
+        bool suits = line->suits_all || node_suits(&line->demand, &line->candidates, *node);
+        suits_all &= suits;
+        if ((reserved && !backfills(scheduler)) || (takes_work && !suits)) {
             continue;
         }
         first &= !takes_work || reserved || (*node)->promised_in_round != scheduler->round;
         (*node)->promised_in_round = scheduler->round;
         promised++;
     }
+    line->suits_all = suits_all;
     if (promised == arrlen(line->partition->nodes) && !cluster->reservations) {
         line->partition->promised_in_round = scheduler->round;
     }
@@ -62,7 +65,8 @@ void front_pass(scheduler_t *scheduler) {
         }
         standing_t standing = line_standing(line, scheduler->cluster);
         bool may_try = standing == STANDING_IN_TURN && !(licenses_promised && line->candidates.licenses);
-        start_t result = may_try ? try_in_order(scheduler, line) : START_FAILED;
+        start_t result =
+            may_try && line->failed_at != scheduler->upheavals ? try_in_order(scheduler, line) : START_FAILED;
         if (result == START_DONE || result == START_PREEMPTED) {
             line = queue_line_from(queue, &rank);
             continue;
@@ -71,6 +75,7 @@ void front_pass(scheduler_t *scheduler) {
         line->first_in_turn = false;
         if (holds_others_up(scheduler, standing) && result != START_BARRED) {
             line->first_in_turn = promise_nodes(scheduler, line);
+            line->failed_at = may_try && line->first_in_turn ? scheduler->upheavals : line->failed_at;
             licenses_promised |= line->candidates.licenses && backfills(scheduler);
         }
     }

@@ -32,8 +32,10 @@ static portion_t *place_for_less_time(opening_t *opening) {
     return outlook_place(&opening->outlook);
 }
 
-bool opening_find(timeline_t *timeline, const bid_t *bid, uint64_t round, opening_t *opening) {
-    *opening = (opening_t){.outlook = {.timeline = timeline, .bid = bid, .round = round, .at_once = true}};
+bool opening_find(outlook_t outlook, opening_t *opening) {
+    const bid_t *bid = outlook.bid;
+    outlook.at_once = true;
+    *opening = (opening_t){.outlook = outlook};
     set_limit(opening, bid->demand->time_limit_minutes);
     opening->portions = outlook_place(&opening->outlook);
     opening->portions = opening->portions ? opening->portions : place_for_less_time(opening);
@@ -41,7 +43,7 @@ bool opening_find(timeline_t *timeline, const bid_t *bid, uint64_t round, openin
         return true;
     }
     set_limit(opening, bid->demand->time_limit_minutes);
-    opening->victims = victims_find(timeline->cluster, bid);
+    opening->victims = victims_find(outlook.timeline->cluster, bid);
     return opening->victims.by_id && preemption_choose(opening->outlook, &opening->victims);
 }
 

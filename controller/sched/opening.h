@@ -13,9 +13,9 @@ typedef struct {
     bool backfills; // for the job's record
 } opening_t;
 
-// It tries the free resources for the whole time limit, then for less, and only then preemption. Nodes that were
-// promised in `round`, unless that is 0, are left alone. The opening must be cleared whatever the answer.
-bool opening_find(timeline_t *timeline, const bid_t *bid, uint64_t round, opening_t *opening);
+// It tries the free resources for the whole time limit, then for less, and only then preemption. It fills in the
+// outlook's span. The opening must be cleared whatever the answer.
+bool opening_find(outlook_t outlook, opening_t *opening);
 void opening_clear(opening_t *opening);
 
 typedef enum {

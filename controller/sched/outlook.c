@@ -72,6 +72,9 @@ room_t outlook_room(const outlook_t *outlook, const node_entry_t *node) {
     if (!outlook->at_once) {
         return room_through_span(outlook, node);
     }
+    if (!node->ledger.free_cpus && partition_most_holders(bid->candidates->partition) == 1) {
+        return (room_t){0};
+    }
     room_t room = room_now(node, bid->candidates->partition, NULL);
     if (has_cpus(&room) && (timeline_has_bookings(outlook->timeline, node) || has_suspended_job(node))) {
         room_t later = room_through_span(outlook, node);
@@ -140,7 +143,7 @@ int64_t outlook_next_booking_ms(const outlook_t *outlook, const node_entry_t *no
 
 portion_t *outlook_place(const outlook_t *outlook) {
     const bid_t *bid = outlook->bid;
-    if (!outlook->timeline->agendas) {
+    if (!outlook->timeline->agendas && !outlook->planned) {
         return place(bid->demand, bid->candidates, outlook_view(outlook));
     }
     AUTO_ARRAY choice_t *choices = NULL;
@@ -148,7 +151,9 @@ portion_t *outlook_place(const outlook_t *outlook) {
         room_t room = outlook_room(outlook, *node);
         if (has_cpus(&room)) {
             arrput(choices,
-                   ((choice_t){*node, {outlook_next_booking_ms(outlook, *node)}, node - bid->candidates->nodes}));
+                   ((choice_t){*node,
+                               {!portions_include(outlook->planned, *node), outlook_next_booking_ms(outlook, *node)},
+                               node - bid->candidates->nodes}));
         }
     }
     return outlook_place_among(outlook, choices);

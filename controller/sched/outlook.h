@@ -9,6 +9,7 @@ typedef struct {
     const bid_t *bid;
     span_t span;
     const victims_t *victims; // those that are taken have left; may be NULL
+    const portion_t *planned; // nodes to prefer; may be NULL
     uint64_t round;           // nodes that were promised in this round are closed; 0 for none
     bool at_once;             // only what the ledgers have free now counts
 } outlook_t;
@@ -31,7 +32,8 @@ typedef struct {
 // Places the bid on some of `choices`, a growing array, which it sorts. Required nodes and weights come before keys.
 portion_t *outlook_place_among(const outlook_t *outlook, choice_t *choices);
 
-// Prefers the nodes that are booked again soonest, which leaves the long gaps to jobs that need them.
+// Prefers the planned nodes, and then those that are booked again soonest, which leaves the long gaps to jobs that need
+// them.
 portion_t *outlook_place(const outlook_t *outlook);
 
 // When the first booking on the node after the span's beginning starts; FOREVER_MS if there is none.

@@ -24,6 +24,7 @@ static bool make_offer(const search_t *search, ptrdiff_t index, offer_t *offer) 
         return false;
     }
     offer->node = node;
+    offer->index = index;
     offer->required = index < candidates->required_count;
     offer->preference = search->sizing.may_join ? -room.seats : search->sizing.demand->least_loaded ? -room.cpus : 0;
     return true;

@@ -78,9 +78,26 @@ plan_t plan_without(const plan_t *plan, const job_entry_t *job) {
     return (plan_t){.timeline.cluster = plan->timeline.cluster, .queue = plan->queue, .original = plan, .absent = job};
 }
 
+// Nothing is planned around the last job, so that one stays free to take other nodes.
+static void pin_bookings(plan_t *plan) {
+    for (job_bookings_t *job = plan->by_job; job && job < plan->by_job + hmlen(plan->by_job); job++) {
+        const job_entry_t *entry = job_table_find(&plan->timeline.cluster->jobs, job->key);
+        if (!entry || !entry->tickets || (job->key == plan->last_job_id && arrlen(job->value) == 1)) {
+            continue;
+        }
+        slot_t *slots = NULL;
+        EACH(booking, job->value) {
+            arrput(slots, TAKE(booking->slot));
+        }
+        unpin(plan, job->key);
+        hmput(plan->pins, job->key, slots);
+    }
+}
+
 bool plan_refresh(plan_t *plan) {
     bool outdated = plan->spoilt || (plan->soonest_ms && plan->soonest_ms < plan->timeline.cluster->now_ms);
     if (outdated) {
+        pin_bookings(plan);
         begin_edition(plan);
     }
     return outdated;
@@ -315,25 +332,9 @@ void plan_drop(plan_t *plan, int64_t job_id) {
     }
 }
 
-static void pin_job(plan_t *plan, int64_t job_id, booking_t *bookings) {
-    slot_t *slots = NULL;
-    EACH(booking, bookings) {
-        slot_t slot = {.span = booking->slot.span};
-        EACH(portion, booking->slot.portions) {
-            arrput(slot.portions, *portion);
-        }
-        arrput(slots, slot);
-        booking->pinned = true;
-    }
-    unpin(plan, job_id);
-    hmput(plan->pins, job_id, slots);
-}
-
-// Nothing is planned around the last job, so that one stays free to take other nodes.
-void plan_pin(plan_t *plan) {
-    for (job_bookings_t *job = plan->by_job; job && job < plan->by_job + hmlen(plan->by_job); job++) {
-        if (!arrlast(job->value).pinned && (job->key != plan->last_job_id || arrlen(job->value) > 1)) {
-            pin_job(plan, job->key, job->value);
-        }
-    }
+const slot_t *plan_slot_due(const plan_t *plan, int64_t job_id) {
+    const booking_t *booking = bookings_of(plan, job_id);
+    const slot_t *pins = pins_of(plan, job_id);
+    const slot_t *slot = booking ? &booking->slot : arrlen(pins) ? pins : NULL;
+    return slot && slot->span.from_ms <= plan->timeline.cluster->now_ms ? slot : NULL;
 }

@@ -14,7 +14,6 @@ typedef struct {
     const partition_t *partition;
     amount_t *licenses;
     bool booked; // the timeline keeps the slot for it
-    bool pinned;
 } booking_t;
 
 typedef struct {
@@ -37,8 +36,8 @@ typedef struct plan {
     bool procession_is_good;
     struct plan_count *counts; // for the bf_max_job_ limits
 
-    // Once a job has been let in around some bookings, later editions give those jobs the same nodes for as long as
-    // they find the same times. Other nodes might leave no room for the rest of them.
+    // The slots of earlier editions. A job keeps those nodes unless it can start sooner: on others it might take the
+    // room of the jobs that were planned, or let in, around it.
     struct pins *pins;
 
     const struct plan *original; // set in a variant, with
@@ -73,5 +72,5 @@ void plan_lift(plan_t *plan, int64_t job_id);
 void plan_put_back(plan_t *plan, int64_t job_id);
 void plan_drop(plan_t *plan, int64_t job_id);
 
-// To be called when a job has started around the bookings.
-void plan_pin(plan_t *plan);
+// Where the job was planned, if its time has come; else NULL.
+const slot_t *plan_slot_due(const plan_t *plan, int64_t job_id);

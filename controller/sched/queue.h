@@ -32,6 +32,8 @@ struct line {
     bool viable;
     uint64_t tried_in_pass;
     bool first_in_turn;     // in that pass, no earlier job had been promised any of its nodes
+    uint64_t failed_at;     // the count of upheavals at which it last found no room, being first in turn
+    bool suits_all;         // it is known that each candidate could take a part of it
     bar_t bar;              // the limit that what it could have had in that pass would have passed, if any
     uint64_t backfill_pass; // in which it was last tried
     int64_t kept_out_at_ms; // when `kept_out_by` was found

@@ -7,7 +7,7 @@
 #include "controller/state/review.h"
 
 void scheduler_init(scheduler_t *scheduler, cluster_t *cluster) {
-    *scheduler = (scheduler_t){.cluster = cluster};
+    *scheduler = (scheduler_t){.cluster = cluster, .upheavals = 1};
     plan_init(&scheduler->plan, cluster, &scheduler->queue);
 }
 
@@ -67,9 +67,11 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
     bid_t bid = ticket_bid(line_head(line));
     uint64_t room_changes = cluster->room_changes;
     cluster->statistics.cycles.tried++;
+    const slot_t *due = plan_slot_due(plan, job_id);
+    outlook_t outlook = {.timeline = timeline, .bid = &bid, .planned = due ? due->portions : NULL, .round = round};
     plan_lift(plan, job_id);
     AUTO(opening_clear) opening_t opening = {0};
-    bool found = opening_find(timeline, &bid, round, &opening);
+    bool found = opening_find(outlook, &opening);
     opening.backfills = timeline == &plan->timeline;
     start_t result = found ? opening_take(&opening, &job) : START_FAILED;
     scheduler->exposure_ms = sooner(scheduler->exposure_ms, opening.victims.next_exposure_ms);
@@ -130,6 +132,7 @@ static void settle(scheduler_t *scheduler, bool may_continue) {
         review_touched(scheduler);
         bool upheaval = take_upheaval(scheduler);
         scheduler->plan.spoilt |= upheaval;
+        scheduler->upheavals += upheaval;
         scheduler->plan.procession_is_good &= !upheaval;
         if (TAKE(scheduler->queue.heads_changed) || upheaval) {
             front_pass(scheduler);

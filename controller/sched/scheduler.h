@@ -22,6 +22,7 @@ typedef struct {
     plan_t plan;
     backfill_t backfill;
     uint64_t round;      // of promises
+    uint64_t upheavals;  // changes that can better any waiting job's prospects
     int64_t *suspended;  // the ids of the jobs that await their CPUs, and perhaps of some that have stopped
     int64_t exposure_ms; // when a job that a waiting one could preempt loses its exemption; 0 for never
 

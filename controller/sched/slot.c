@@ -56,7 +56,7 @@ static bool may_suffice(const sweep_t *sweep) {
 }
 
 static bool was_on(const slot_t *former, int64_t time_ms, const node_entry_t *node) {
-    return former && former->span.from_ms == time_ms && portions_include(former->portions, node);
+    return former && former->span.from_ms <= time_ms && portions_include(former->portions, node);
 }
 
 static portion_t *try_to_place(sweep_t *sweep, const slot_t *former) {

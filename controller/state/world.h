@@ -70,3 +70,6 @@ typedef struct {
     // Valid until the next call.
     const identity_t *(*identify)(void *context, int64_t uid, int64_t gid);
 } world_t;
+
+// One in which every effect is dropped, for simulations, which add the questions that they must answer.
+world_t world_without_effects(void);

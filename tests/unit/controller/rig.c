@@ -11,7 +11,7 @@ static const int64_t FIRST_MOMENT_MS = 1800000000000;
 static void check_state(rig_t *rig) {
     cluster_t *cluster = rig->core->cluster;
     AUTO_FREE char *error = NULL;
-    if (!invariants_hold(cluster, &error)) {
+    if (!rig->core->paused && !invariants_hold(cluster, &error)) {
         ck_abort_msg("broken invariant: %s", error);
     }
     EACH_JOB(job, &cluster->jobs) {
