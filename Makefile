@@ -62,7 +62,7 @@ $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 $(eval $(call program,jitney-examiner,nodeagent/examiner))
 
-SLURM_COMMANDS := sacct salloc sbatch scancel scontrol sdiag seff sinfo squeue srun
+SLURM_COMMANDS := sacct sacctmgr salloc sbatch scancel scontrol sdiag seff sinfo sprio squeue srun sshare
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
 $(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@

@@ -32,12 +32,15 @@
     C("sinfo", sinfo_main, "list partitions and nodes") \
     C("why", why_main, "explain why a job waits, or why it ended") \
     C("sacct", sacct_main, "list jobs past and present, with what they used") \
+    C("sprio", sprio_main, "list what waiting jobs' priorities are made of") \
+    C("sshare", sshare_main, "list the shares and usage of accounts and users") \
     C("sdiag", sdiag_main, "show what the controller has spent its time on") \
     C("seff", seff_main, "show how well a job used its CPUs and memory") \
     C("report", report_main, "add up hours, waits and efficiency by user, account or partition") \
     \
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \
+    C("sacctmgr", sacctmgr_main, "show and change accounts, users, QOS and their limits") \
     C("watch", watch_main, "print a line for each change, as it happens") \
     C("wait", wait_main, "wait for jobs to end, and exit with their status") \
     C("logs", logs_main, "print a job's output, from any host") \

@@ -56,6 +56,12 @@ enum {
     // The database
     MAX_CHECKED_DATABASE_BYTES = 256 * MIB, // in a larger one, damage is found when it is met, and not at the start
 
+    // Accounts
+    MAX_ASSOCIATIONS = 100000,  // accounts, and users' places in them
+    MAX_ACCOUNT_DEPTH = 64,     // accounts beneath one another
+    MAX_QOS = 1000,             // qualities of service
+    MAX_USAGE_FACTOR = 1000000, // a QOS's UsageFactor or LimitFactor
+
     // Keys
     MAX_KEYS = 100000,       // hosts, monitors and tokens together
     MAX_KEY_NAME_BYTES = 63, // the name of one

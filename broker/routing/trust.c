@@ -53,7 +53,8 @@ bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const send
         return refuse_with_detail(problem, PROBLEM_WRONG_USER, "host %s vouched for an impossible uid or gid",
                                   key->name);
     }
-    *sender = (sender_t){.uid = claimed->uid, .gid = claimed->gid, .pid = claimed->pid, .host = key->name};
+    *sender = (sender_t){
+        .uid = claimed->uid, .gid = claimed->gid, .pid = claimed->pid, .host = key->name, .admin_host = key->admin};
     if (claimed->role == ROLE_BROKER && kind == MESSAGE_NOTICE) {
         sender->role = ROLE_BROKER;
         return true;

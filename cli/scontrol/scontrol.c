@@ -1,7 +1,4 @@
 // scontrol: one command from the arguments, or one from each line of standard input.
-#include <string.h>
-#include <unistd.h>
-
 #include "cli/clusters.h"
 #include "cli/commands.h"
 #include "cli/scontrol/dispatch.h"
@@ -9,24 +6,6 @@
 #include "cli/scontrol/words.h"
 
 #define REPEAT_COMMAND "!!"
-
-// NULL at the end of the input. Where no terminal echoes the line, this does, as Slurm's scontrol.
-static char *read_line(void) {
-    fputs(SCONTROL ": ", stdout);
-    fflush(stdout);
-    AUTO_FREE char *line = NULL;
-    size_t capacity = 0;
-    if (getline(&line, &capacity, stdin) < 0) {
-        putchar('\n');
-        return NULL;
-    }
-    line[strcspn(line, "\n")] = '\0';
-    if (!isatty(STDIN_FILENO)) {
-        AUTO_FREE char *printable = text_printable(line);
-        puts(printable);
-    }
-    return TAKE(line);
-}
 
 static bool run_line(session_t *session, const char *line) {
     AUTO_TEXTS char **words = NULL;
@@ -42,7 +21,7 @@ static bool run_input(session_t *session) {
     bool good = true;
     AUTO_FREE char *last = text_copy("");
     while (!session->finished) {
-        AUTO_FREE char *line = read_line();
+        AUTO_FREE char *line = words_read_line(SCONTROL);
         if (!line) {
             break;
         }

@@ -1,7 +1,9 @@
 #include "cli/scontrol/words.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 bool keyword_matches(keyword_t keyword, const char *word) {
     size_t length = strlen(word);
@@ -18,7 +20,7 @@ const void *keyword_find(const void *rows, size_t row_count, size_t row_size, co
     return NULL;
 }
 
-static assignment_t parse_assignment(const char *word) {
+assignment_t assignment_parse(const char *word) {
     assignment_t assignment = {.word = word};
     size_t key_length = strcspn(word, "=");
     if (word[key_length]) {
@@ -37,7 +39,7 @@ assignment_t *assignments_parse(char *const *words) {
         if (word == words + 1 && !assignments[0].value && !strchr(*word, '=')) {
             assignments[0].value = *word;
         } else {
-            arrput(assignments, parse_assignment(*word));
+            arrput(assignments, assignment_parse(*word));
         }
     }
     return assignments;
@@ -81,4 +83,21 @@ bool words_split(const char *line, char ***words, char **error) {
         }
         arrput(*words, text_copy(word));
     }
+}
+
+char *words_read_line(const char *program) {
+    printf("%s: ", program);
+    fflush(stdout);
+    AUTO_FREE char *line = NULL;
+    size_t capacity = 0;
+    if (getline(&line, &capacity, stdin) < 0) {
+        putchar('\n');
+        return NULL;
+    }
+    line[strcspn(line, "\n")] = '\0';
+    if (!isatty(STDIN_FILENO)) {
+        AUTO_FREE char *printable = text_printable(line);
+        puts(printable);
+    }
+    return TAKE(line);
 }

@@ -27,6 +27,9 @@ typedef struct {
     const char *value; // NULL if the word has no '='
 } assignment_t;
 
+// The caller frees the key.
+assignment_t assignment_parse(const char *word);
+
 #define AUTO_ASSIGNMENTS AUTO(assignments_free) assignment_t
 
 // A growing array, which borrows from `words`. A first word without '=' takes a second such word as its value, so that
@@ -37,3 +40,7 @@ void assignments_free(assignment_t **assignments);
 // Appends the words of a typed line to a list of texts. Quotes keep blanks in a word; a word that starts with # ends
 // the line.
 bool words_split(const char *line, char ***words, char **error);
+
+// Prompts for a line; NULL at the end of the input. Where no terminal echoes the line, this does, as Slurm's commands
+// do.
+char *words_read_line(const char *program);

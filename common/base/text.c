@@ -158,3 +158,28 @@ void texts_free(char ***texts) {
     }
     arrfree(*texts);
 }
+
+char *text_lower(const char *text) {
+    char *lower = text_copy(text_or(text, ""));
+    for (char *letter = lower; *letter; letter++) {
+        *letter = *letter >= 'A' && *letter <= 'Z' ? (char)(*letter - 'A' + 'a') : *letter;
+    }
+    return lower;
+}
+
+void texts_remove(char ***texts, const char *text) {
+    for (ptrdiff_t index = arrlen(*texts) - 1; index >= 0; index--) {
+        if (text_equal((*texts)[index], text)) {
+            free((*texts)[index]);
+            arrdel(*texts, index);
+        }
+    }
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void texts_sort(char **texts) {
+    array_sort(texts, compare_texts);
+}

@@ -12,6 +12,8 @@
 // NULL for NULL.
 char *text_copy(const char *text);
 char *text_copy_part(const char *text, size_t length);
+// Of ASCII letters only.
+char *text_lower(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_format_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
@@ -40,6 +42,8 @@ char **text_split(const char *text, const char *separators);
 char *texts_join(char *const *texts, const char *separator);
 char **texts_copy(char *const *texts);
 bool texts_contain(char *const *texts, const char *text);
+void texts_remove(char ***texts, const char *text);
+void texts_sort(char **texts);
 void texts_free(char ***texts);
 
 // Functions that can meet bad input return false and leave a message in `*error`, which starts as NULL and which the

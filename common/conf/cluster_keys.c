@@ -2,6 +2,7 @@
 #include "common/conf/cluster_types.h"
 #include "common/conf/cluster_words.h"
 #include "common/conf/notes.h"
+#include "common/conf/priority_keys.h"
 #include "common/limits.h"
 #include "common/notation/index_set.h"
 
@@ -12,18 +13,19 @@
 #define DURATION .type = &as_duration
 #define MEGABYTES .type = &as_megabytes
 #define PROGRAM(member) HONOURED, SETTING(text, node.member), .preset = ""
+#define WEIGHT(factor) HONOURED, NUMBER, SETTING(number, priority.weights.factor), .preset = "0"
 #define PROGRAMS(member) HONOURED, SETTING(one_more, node.member), .preset = "", .adds_up = true
 
 static const conf_key_t rows[] = {
     {"AccountingStorageBackupHost", DATABASE},
-    {"AccountingStorageEnforce", NO_ACCOUNTING, .preset = "none"},
+    {"AccountingStorageEnforce", .words = &enforcement_words, .preset = "none"},
     {"AccountingStorageExternalHost", UNSUPPORTED("the history is sent to no other database")},
     {"AccountingStorageHost", DATABASE},
     {"AccountingStorageLoc", DATABASE},
     {"AccountingStorageParameters", DATABASE},
     {"AccountingStoragePass", DATABASE},
     {"AccountingStoragePort", DATABASE, SHORT_NUMBER},
-    {"AccountingStorageTRES", NO_ACCOUNTING},
+    {"AccountingStorageTRES", NOT_NEEDED("every resource is tracked")},
     {"AccountingStorageType", NOT_NEEDED("the history is always kept"), .preset = "accounting_storage/slurmdbd"},
     {"AccountingStorageUser", DATABASE},
     {"AccountingStoreFlags", .words = &store_flag_words, .preset = ""},
@@ -90,7 +92,8 @@ static const conf_key_t rows[] = {
     {"EpilogTimeout", UNSUPPORTED("PrologEpilogTimeout holds for both programs"), SECONDS},
     {"ExtSensorsFreq", RETIRED},
     {"ExtSensorsType", NO_SENSORS},
-    {"FairShareDampeningFactor", NO_PRIORITY, SHORT_NUMBER, .preset = "1"},
+    {"FairShareDampeningFactor", HONOURED, .note = "under PriorityFlags=NO_FAIR_TREE", SHORT_NUMBER,
+     SETTING(number, priority.dampening), .preset = "1"},
     {"FastSchedule", .words = &fast_schedule_words},
     {"FederationParameters", NO_FEDERATION, .preset = ""},
     {"FirstJobId", HONOURED, NUMBER, .least = 1, SETTING(number, first_job_id), .preset = "1"},
@@ -186,23 +189,24 @@ static const conf_key_t rows[] = {
     {"PreemptType", .words = &preempt_type_words, .preset = "preempt/none"},
     {"PrEpParameters", PLUGIN},
     {"PrEpPlugins", UNSUPPORTED("only the programs Prolog and Epilog are run"), .preset = "prep/script"},
-    {"PriorityCalcPeriod", NO_PRIORITY, DURATION},
-    {"PriorityDecayHalfLife", NO_PRIORITY, DURATION},
-    {"PriorityFavorSmall", NO_PRIORITY, FLAG, .preset = "NO"},
-    {"PriorityFlags", NO_PRIORITY},
-    {"PriorityMaxAge", NO_PRIORITY, DURATION},
-    {"PriorityParameters", NO_PRIORITY, .preset = ""},
-    {"PrioritySiteFactorParameters", NO_PRIORITY},
-    {"PrioritySiteFactorPlugin", NO_PRIORITY},
-    {"PriorityType", NO_PRIORITY, .preset = "priority/basic"},
-    {"PriorityUsageResetPeriod", NO_PRIORITY},
-    {"PriorityWeightAge", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightAssoc", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightFairShare", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightJobSize", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightPartition", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightQOS", NO_PRIORITY, NUMBER, .preset = "0"},
-    {"PriorityWeightTRES", NO_PRIORITY, .preset = ""},
+    {"PriorityCalcPeriod", HONOURED, .note = "fair shares also move whenever a job starts or ends", DURATION,
+     SETTING(number, priority.period_minutes), .preset = "5"},
+    {"PriorityDecayHalfLife", HONOURED, DURATION, SETTING(number, priority.half_life_minutes), .preset = "7-0"},
+    {"PriorityFavorSmall", HONOURED, FLAG, SETTING(flag, priority.favour_small), .preset = "NO"},
+    {"PriorityFlags", .words = &priority_flag_words, .preset = ""},
+    {"PriorityMaxAge", HONOURED, DURATION, SETTING(number, priority.max_age_minutes), .preset = "7-0"},
+    {"PriorityParameters", PLUGIN, .preset = ""},
+    {"PrioritySiteFactorParameters", NO_SITE_FACTOR},
+    {"PrioritySiteFactorPlugin", NO_SITE_FACTOR},
+    {"PriorityType", .words = &priority_type_words, .preset = "priority/basic"},
+    {"PriorityUsageResetPeriod", .words = &reset_period_words, .preset = "NONE"},
+    {"PriorityWeightAge", WEIGHT(age)},
+    {"PriorityWeightAssoc", WEIGHT(association)},
+    {"PriorityWeightFairShare", WEIGHT(fair_share)},
+    {"PriorityWeightJobSize", WEIGHT(size)},
+    {"PriorityWeightPartition", WEIGHT(partition)},
+    {"PriorityWeightQOS", WEIGHT(qos)},
+    {"PriorityWeightTRES", HONOURED, .type = &as_weights, SETTING(text, priority.tres_weights), .preset = ""},
     {"PrivateData", HONOURED, .words = &private_data_words, .preset = "none"},
     {"ProctrackType", NOT_NEEDED("a job's whole process tree is always tracked")},
     {"Prolog", PROGRAMS(prologs)},
@@ -290,7 +294,7 @@ static const conf_key_t rows[] = {
     {"TmpFS", NOT_NEEDED("a node has the TmpDisk that its line claims")},
     {"TopologyParam", NO_TOPOLOGY, .preset = ""},
     {"TopologyPlugin", .words = &topology_words, .preset = "topology/none"},
-    {"TrackWCKey", NO_ACCOUNTING, FLAG, .preset = "NO"},
+    {"TrackWCKey", UNSUPPORTED("workload keys are recorded, but sacctmgr does not manage them"), FLAG, .preset = "NO"},
     {"TreeWidth", TUNING, SHORT_NUMBER},
     {"UnkillableStepProgram", NOT_RUN, .preset = ""},
     {"UnkillableStepTimeout", UNSUPPORTED("a process that outlives SIGKILL does not drain its node"), SECONDS},

@@ -49,8 +49,8 @@ const key_table_t preempt_mode_words = CHOICES(preempt_modes);
 
 static const conf_key_t scheduler_options[] = {
     {"allow_zero_lic", NOT_NEEDED("a job may always ask for 0 of a license")},
-    {"assoc_limit_continue", NO_ACCOUNTING},
-    {"assoc_limit_stop", NO_ACCOUNTING},
+    {"assoc_limit_continue", HONOURED},
+    {"assoc_limit_stop", UNSUPPORTED("a job that a limit holds back never holds up others")},
     {"batch_sched_delay", SCHEDULER_TUNING},
     {"bb_array_stage_cnt", NO_BURST_BUFFER},
     {"bf_continue", SCHEDULER_TUNING},

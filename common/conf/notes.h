@@ -16,7 +16,6 @@
 #define TUNING NOT_NEEDED("it tunes a part of Slurm that Jitney does without")
 
 // Not supported.
-#define NO_ACCOUNTING UNSUPPORTED("there is no accounting, so no sacct, accounts, QOS or limits on them")
 #define NO_BINDING UNSUPPORTED("only srun --cpu-bind chooses how tasks are bound within their cores")
 #define NO_BURST_BUFFER UNSUPPORTED("there are no burst buffers")
 #define NO_CONTAINERS UNSUPPORTED("jobs get no private /tmp or other namespaces")
@@ -28,8 +27,8 @@
 #define NO_JOB_LOG UNSUPPORTED("no log of finished jobs is written; sacct and `jitney watch --json` report each")
 #define NO_LABELS UNSUPPORTED("nodes are not kept apart by security label")
 #define NO_POWER_SAVING UNSUPPORTED("nodes are never powered down, powered up or rebooted")
-#define NO_PRIORITY UNSUPPORTED("there is no multifactor priority; jobs start in the order of submission")
 #define NO_SENSORS UNSUPPORTED("energy, network and file system use are neither measured nor capped")
+#define NO_SITE_FACTOR UNSUPPORTED("priorities have no site factor")
 #define NO_SPECIAL_CORES UNSUPPORTED("no cores are kept back for the system")
 #define NO_SBCAST UNSUPPORTED("there is no sbcast")
 #define NO_STEPS UNSUPPORTED("there is no srun, salloc or sbcast")

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "common/conf/notes.h"
+#include "common/conf/priority_keys.h"
 #include "common/conf/values.h"
 #include "common/protocol/partition.h"
 
@@ -79,15 +80,18 @@ static const conf_key_t sharings[] = {
 };
 static const key_table_t sharing_words = KEY_TABLE(NULL, sharings);
 
-#define ANY_ACCOUNT UNSUPPORTED("a job may name any account")
-#define ANY_QOS UNSUPPORTED("a job may name any QOS")
+static void store_qos(void *member, const conf_value_t *value) {
+    partition_t *partition = member;
+    free(partition->qos);
+    partition->qos = strcasecmp(value->text, "N/A") == 0 ? NULL : text_lower(value->text);
+}
 
 static const conf_key_t rows[] = {
     {"PartitionName", HONOURED},
     {"AllocNodes", UNSUPPORTED("jobs may be submitted from any host"), .preset = "ALL"},
-    {"AllowAccounts", ANY_ACCOUNT, PARTITION(names_or_all, allow_accounts), .preset = "ALL"},
+    {"AllowAccounts", HONOURED, PARTITION(names_or_all, allow_accounts), .preset = "ALL"},
     {"AllowGroups", HONOURED, PARTITION(names_or_all, allow_groups)},
-    {"AllowQos", ANY_QOS, PARTITION(names_or_all, allow_qos), .preset = "ALL"},
+    {"AllowQos", HONOURED, PARTITION(names_or_all, allow_qos), .preset = "ALL"},
     {"Alternate", HONOURED, PARTITION(text, alternate)},
     {"CpuBind", NO_BINDING},
     {"Default", FLAG(is_default)},
@@ -96,8 +100,8 @@ static const conf_key_t rows[] = {
     {"DefMemPerCPU", MEMORY(cpu, default_memory), .yields_to = "DefMemPerNode"},
     {"DefMemPerGPU", HONOURED, .type = &as_megabytes, PARTITION(number, default_memory_per_gpu_mb)},
     {"DefMemPerNode", MEMORY(node, default_memory)},
-    {"DenyAccounts", ANY_ACCOUNT, PARTITION(names, deny_accounts)},
-    {"DenyQos", ANY_QOS, PARTITION(names, deny_qos)},
+    {"DenyAccounts", HONOURED, PARTITION(names, deny_accounts)},
+    {"DenyQos", HONOURED, PARTITION(names, deny_qos)},
     {"DisableRootJobs", FLAG(disable_root_jobs)},
     {"ExclusiveTopo", NO_TOPOLOGY, OFF_BY_DEFAULT},
     {"ExclusiveUser", UNSUPPORTED("different users' jobs may share a node"), OFF_BY_DEFAULT},
@@ -119,10 +123,10 @@ static const conf_key_t rows[] = {
     {"PreemptMode", HONOURED, .type = &as_preempt_mode, PARTITION(choice, preempt_mode)},
     {"Priority", HONOURED, .note = "it sets PriorityTier and PriorityJobFactor", PRIORITY,
      .store = store_both_priorities},
-    {"PriorityJobFactor", HONOURED, .note = "it is shown; as in Slurm, only multifactor priority would weigh it",
-     PRIORITY, PARTITION(number, priority_job_factor), .preset = "1", .yields_to = "Priority"},
+    {"PriorityJobFactor", HONOURED, PRIORITY, PARTITION(number, priority_job_factor), .preset = "1",
+     .yields_to = "Priority"},
     {"PriorityTier", HONOURED, PRIORITY, PARTITION(number, priority_tier), .preset = "1", .yields_to = "Priority"},
-    {"QOS", NO_ACCOUNTING},
+    {"QOS", HONOURED, .store = store_qos},
     {"ReqResv", FLAG(needs_reservation)},
     {"ResumeTimeout", NO_POWER_SAVING, .type = &as_number},
     {"RootOnly", FLAG(root_only)},
@@ -132,6 +136,6 @@ static const conf_key_t rows[] = {
     {"SuspendTime", NO_POWER_SAVING, .preset = "INFINITE"},
     {"SuspendTimeout", NO_POWER_SAVING, .type = &as_number},
     {"Topology", NO_TOPOLOGY},
-    {"TRESBillingWeights", NO_ACCOUNTING},
+    {"TRESBillingWeights", HONOURED, .type = &as_weights, PARTITION(text, billing_weights)},
 };
 const key_table_t partition_keys = LINE_TABLE("a PartitionName line", rows);

@@ -22,6 +22,7 @@ enum { NO_UID = -1 };
     F(INT, gid, "Likewise")                                                                \
     F(INT, pid, "Likewise; 0 if that host's broker cannot see the process")                \
     F(TEXT, host, "The name on the key that the message came in under; empty on the head") \
+    F(BOOL, admin_host, "That host's root is an administrator")                            \
     F(TEXT, node, "For the role `node`: the node that it may speak for")                   \
     F(BOOL, full_view, "For a monitor: PrivateData hides nothing from it")
 RECORD_TYPE(sender, SENDER_FIELDS);

@@ -36,6 +36,13 @@
     E(PROBLEM_INVALID_FEATURE, "invalid_feature", "Invalid feature specification")                                   \
     E(PROBLEM_INVALID_GRES, "invalid_gres", "Invalid generic resource (gres) specification")                         \
     E(PROBLEM_INVALID_LICENSES, "invalid_licenses", "Invalid license specification")                                 \
+    E(PROBLEM_INVALID_ACCOUNT, "invalid_account", "Invalid account or account/partition combination specified")      \
+    E(PROBLEM_INVALID_QOS, "invalid_qos", "Invalid qos specification")                                               \
+    E(PROBLEM_INVALID_NICE, "invalid_nice", "Invalid --nice value")                                                  \
+    E(PROBLEM_ACCOUNTING_POLICY, "accounting_policy",                                                                \
+      "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)")                       \
+    E(PROBLEM_ASSOCIATION_IN_USE, "association_in_use", "Job(s) active, cancel job(s) before remove")                \
+    E(PROBLEM_BOOK_CHANGED, "book_changed", "The accounts have been changed since they were read")                   \
     E(PROBLEM_INVALID_TIME_LIMIT, "invalid_time_limit",                                                              \
       "Requested time limit is invalid (missing or exceeds some limit)")                                             \
     E(PROBLEM_INVALID_TIME_MIN, "invalid_time_min",                                                                  \

@@ -3,6 +3,7 @@
 
 #include "common/notation/amount.h"
 #include "common/protocol/containment.h"
+#include "common/protocol/priority.h"
 #include "common/protocol/scheduling.h"
 
 #define SETTING_FIELDS(F) F(TEXT, key, "As in slurm.conf") F(TEXT, value, "Likewise")
@@ -66,6 +67,8 @@ RECORD_TYPE(launch_settings, LAUNCH_SETTINGS_FIELDS);
     F(INT, return_to_service, "ReturnToService")                                                            \
     F(INT, over_time_limit_minutes, "OverTimeLimit; -1 for no limit")                                       \
     F(INT, private_kinds, "PrivateData: a bit for each private_kind_t")                                     \
+    F(INT, enforced, "AccountingStorageEnforce: a bit for each enforced_t")                                 \
+    F(RECORD(priority_rules), priority, "The Priority keys")                                                \
     F(INT, max_event_age_minutes, "MaxEventAge; -1 for no limit")                                           \
     F(INT, max_event_count, "MaxEventCount")                                                                \
     F(TEXT, mail_program, "MailProg")                                                                       \

@@ -38,6 +38,7 @@ amount_t *job_allocated_tres(const job_t *job) {
         tres_add_share(&tres, share);
     }
     tres_add_licenses(&tres, job->shares ? job->request.licenses : NULL);
+    tres_add(&tres, TRES_BILLING, job->billing);
     return tres;
 }
 

@@ -8,6 +8,7 @@
 #define TRES_CPU "cpu"
 #define TRES_MEMORY "mem"
 #define TRES_NODE "node"
+#define TRES_BILLING "billing"
 
 void tres_add(amount_t **tres, const char *name, int64_t count);
 void tres_add_gres(amount_t **tres, const char *name, const char *type, int64_t count);

@@ -1,6 +1,7 @@
 // Every request that a client can make of the controller.
 #pragma once
 
+#include "common/protocol/accounts.h"
 #include "common/protocol/envelope.h"
 #include "common/protocol/examination.h"
 #include "common/protocol/explanation.h"
@@ -15,6 +16,9 @@
 
 // Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
 #define VERBS(V)                                                                     \
+    V(account_list, "account.list", nothing, account_listing, false)                 \
+    V(account_change, "account.change", account_change, nothing, true)               \
+    V(account_shares, "account.shares", nothing, share_listing, false)               \
     V(cluster_info, "cluster.info", nothing, cluster_info, false)                    \
     V(cluster_configuration, "cluster.configuration", nothing, configuration, false) \
     V(cluster_reconfigure, "cluster.reconfigure", nothing, configuration, true)      \
@@ -25,6 +29,7 @@
     V(history_list, "history.list", history_query, history_listing, false)           \
     V(job_submit, "job.submit", submission, submit_reply, true)                      \
     V(job_list, "job.list", job_query, job_listing, false)                           \
+    V(job_priorities, "job.priorities", job_filter, priority_listing, false)         \
     V(job_script, "job.script", script_query, script_reply, false)                   \
     V(job_why, "job.why", question, explanation, false)                              \
     V(job_cancel, "job.cancel", cancel_request, job_outcome, true)                   \

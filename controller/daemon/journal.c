@@ -127,6 +127,10 @@ static void save_partition(void *journal, topic_t topic, const partition_story_t
     announce(journal, topic, 0, record_pack(partition_type(), &story->current));
 }
 
+static void save_accounts(void *journal, const char *key, const account_story_t *part) {
+    changes_save_accounts(changes_of(journal), key, part);
+}
+
 static void save_attempt(void *journal, const job_t *job) {
     changes_save_attempt(changes_of(journal), job);
 }
@@ -208,6 +212,7 @@ world_t journal_world(journal_t *journal) {
         .save_node = save_node,
         .save_partition = save_partition,
         .save_reservation = save_reservation,
+        .save_accounts = save_accounts,
         .save_attempt = save_attempt,
         .retire_job = retire_job,
         .save_contents = save_contents,

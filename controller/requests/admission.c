@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/limits.h"
+#include "controller/requests/enrolment.h"
 #include "controller/requests/feasibility.h"
 #include "controller/state/reservations.h"
 
@@ -203,14 +204,13 @@ static int64_t usual_time_limit(partition_entry_t *const *partitions) {
 bool admit_to_partitions(const call_t *call, job_t *job, problem_t *problem) {
     cluster_t *cluster = call->cluster;
     job_request_t *request = &job->request;
-    if (!resolve_partitions(cluster, request, problem) || !check_reservations(cluster, job, problem) ||
-        !check_wishes(cluster, request, problem)) {
+    if (!resolve_partitions(cluster, request, problem) || !enrol(call, job, problem) ||
+        !check_reservations(cluster, job, problem) || !check_wishes(cluster, request, problem)) {
         return false;
     }
     AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, request);
     request->usual_time_limit |= !request->time_limit_minutes && arrlen(partitions) > 1;
-    request->time_limit_minutes =
-        request->time_limit_minutes ? request->time_limit_minutes : usual_time_limit(partitions);
+    enrol_time_limit(cluster, job, usual_time_limit(partitions));
     int64_t latest_start_ms = request_latest_start_ms(request);
     if (latest_start_ms && latest_start_ms < MAX(cluster->now_ms, request->begin_time_ms)) {
         return refuse_with_hint(problem, PROBLEM_INVALID_TIME_LIMIT, "the job cannot end before its deadline");
@@ -219,7 +219,7 @@ bool admit_to_partitions(const call_t *call, job_t *job, problem_t *problem) {
     bool usable = false;
     EACH(partition, partitions) {
         const partition_t *rules = &(*partition)->story.current;
-        bool allowed = check_access(call, job, rules, problem);
+        bool allowed = check_access(call, job, rules, problem) && enrol_in_partition(call, job, rules, problem);
         bool good = allowed && check_fit(cluster, request, *partition, problem) &&
                     check_limits(cluster, request, rules, problem);
         if (!good && cluster->conf.settings.enforce_partition_limits == ENFORCE_ALL) {

@@ -27,3 +27,8 @@ selection_t *selection_of_rows(const record_type_t *listing, char *const *fields
     }
     return paths ? selection_new(listing, paths) : NULL;
 }
+
+void call_turn_page(call_t *call, const record_type_t *type, void *listing) {
+    arrput(call->pages, record_pack(type, listing));
+    record_clear(type, listing);
+}

@@ -14,6 +14,7 @@ typedef struct {
     cluster_t *cluster;
     scheduler_t *scheduler;
     const sender_t *sender;
+    bool is_by_operator; // whose role is then an administrator's
     problem_t *problem;
     bytes_t *pages;    // a listing's, packed; if there are none, the handler's reply is the one page
     awaited_t awaited; // the answer is no news: the sender would rather have it worked out again when this changes
@@ -30,6 +31,9 @@ bool call_check_privacy(const call_t *call, private_kind_t kind);
 
 // The selection for a listing whose `rows` are to carry these fields; NULL, for all, if there are none.
 selection_t *selection_of_rows(const record_type_t *listing, char *const *fields);
+
+// Packs the listing as the next page, and clears it.
+void call_turn_page(call_t *call, const record_type_t *type, void *listing);
 
 // A handler returns false to refuse the request with call->problem. It checks first, and never undoes a change.
 #define DECLARE_HANDLER(name, text, request_record, reply_record, changes) \

@@ -41,5 +41,6 @@ bool handle_job_cancel(call_t *call, const cancel_request_t *request, job_outcom
     if (request->signal < 0 || request->signal >= NSIG) {
         return refuse_with_detail(call->problem, PROBLEM_INVALID_VALUE, "there is no such signal");
     }
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check, apply}, request, reply);
+    return act_on_jobs(call, &request->filter,
+                       &(action_t){PROBLEM_DENIED, check, apply, .is_open_to_coordinators = true}, request, reply);
 }

@@ -2,6 +2,7 @@
 
 #include "common/limits.h"
 #include "controller/requests/call.h"
+#include "controller/requests/officers.h"
 #include "controller/state/leases.h"
 #include "controller/state/node_service.h"
 #include "controller/state/statistics.h"
@@ -21,6 +22,9 @@ typedef struct {
 // clang-format off
 #define ROUTE(name, least_role) {&verb_##name, untyped_##name, least_role}
 static const route_t routes[] = {
+    ROUTE(account_list,          ROLE_READER),
+    ROUTE(account_change,        ROLE_USER), // coordinators may
+    ROUTE(account_shares,        ROLE_READER),
     ROUTE(cluster_info,          ROLE_READER),
     ROUTE(cluster_configuration, ROLE_READER),
     ROUTE(cluster_reconfigure,   ROLE_ADMIN),
@@ -31,6 +35,7 @@ static const route_t routes[] = {
     ROUTE(history_list,          ROLE_READER),
     ROUTE(job_submit,            ROLE_USER),
     ROUTE(job_list,              ROLE_READER),
+    ROUTE(job_priorities,        ROLE_READER),
     ROUTE(job_script,            ROLE_USER),
     ROUTE(job_why,               ROLE_READER),
     ROUTE(job_cancel,            ROLE_USER),
@@ -141,6 +146,7 @@ void core_tick(core_t *core, int64_t now_ms) {
     move_clock(core, now_ms);
     nodes_count_second(core->cluster);
     leases_count_second(core->cluster);
+    quota_patrol(core->cluster);
     settle(core);
 }
 
@@ -151,6 +157,15 @@ static bool check_role(const route_t *route, const sender_t *sender, problem_t *
     }
     return (sender->role >= route->least_role && sender->role <= ROLE_ADMIN) ||
            refuse_with_hint(problem, PROBLEM_WRONG_USER, "only an administrator may do that");
+}
+
+// An operator is an administrator for jobs, accounts and reservations, and not for nodes, partitions or the cluster.
+static sender_t promote(const sender_t *sender, admin_level_t level, const route_t *route) {
+    bool is_operators = route->least_role != ROLE_ADMIN || text_starts_with(route->verb->name, "reservation.");
+    sender_t promoted = *sender;
+    promoted.role =
+        level == LEVEL_ADMINISTRATOR || (level == LEVEL_OPERATOR && is_operators) ? ROLE_ADMIN : sender->role;
+    return promoted;
 }
 
 bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem) {
@@ -164,10 +179,15 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
     move_clock(core, now_ms);
     int64_t start_us = statistics_now_us(core->cluster);
     const route_t *route = find_route(verb->name);
+    admin_level_t level = sender_level(core->cluster, sender);
+    sender_t promoted = promote(sender, level, route);
     answer_t answer = {0};
-    call_t call = {
-        .cluster = core->cluster, .scheduler = &core->scheduler, .sender = sender, .problem = &answer.problem};
-    if (check_role(route, sender, call.problem) && route->handle(&call, request, reply)) {
+    call_t call = {.cluster = core->cluster,
+                   .scheduler = &core->scheduler,
+                   .sender = &promoted,
+                   .is_by_operator = level == LEVEL_OPERATOR,
+                   .problem = &answer.problem};
+    if (check_role(route, &promoted, call.problem) && route->handle(&call, request, reply)) {
         answer.pages = call.pages;
         if (!answer.pages) {
             arrput(answer.pages, record_pack(verb->reply(), reply));

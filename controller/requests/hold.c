@@ -22,7 +22,9 @@ static void hold(call_t *call, job_entry_t *job, const void *request) {
 }
 
 bool handle_job_hold(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check_hold, hold}, request, reply);
+    return act_on_jobs(call, &request->filter,
+                       &(action_t){PROBLEM_WRONG_USER, check_hold, hold, .is_open_to_coordinators = true}, request,
+                       reply);
 }
 
 static bool check_release(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
@@ -37,5 +39,7 @@ static void release(call_t *call, job_entry_t *job, const void *request) {
 }
 
 bool handle_job_release(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check_release, release}, request, reply);
+    return act_on_jobs(call, &request->filter,
+                       &(action_t){PROBLEM_WRONG_USER, check_release, release, .is_open_to_coordinators = true},
+                       request, reply);
 }

@@ -2,6 +2,7 @@
 
 #include "common/protocol/tres.h"
 #include "controller/sched/reason.h"
+#include "controller/state/billing.h"
 #include "controller/state/dependency_text.h"
 #include "controller/state/file_pattern.h"
 #include "controller/state/review.h"
@@ -22,6 +23,9 @@ static void add_request(const cluster_t *cluster, job_row_t *row) {
     row->exclusive = demand.exclusive;
     row->sharing = demand.sharing;
     row->tres = job->shares ? job_allocated_tres(job) : demand_tres(&demand);
+    if (!job->shares) {
+        billing_add(cluster, partition ? &partition->story.current : NULL, &row->tres);
+    }
 }
 
 static void add_allocation(job_row_t *row) {

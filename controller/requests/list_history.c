@@ -3,6 +3,7 @@
 #include "controller/requests/call.h"
 #include "controller/sched/demand.h"
 #include "controller/sched/reason.h"
+#include "controller/state/billing.h"
 #include "controller/state/privacy.h"
 
 // Why a job waits, and its priority, are known to the queue alone.
@@ -21,8 +22,7 @@ static void add_resources(const cluster_t *cluster, history_row_t *row) {
     demand_t demand = demand_of(cluster, &job->request, partition);
     row->requested = demand_tres(&demand);
     row->allocated = job_allocated_tres(job);
-    tres_add(&row->requested, "billing", amounts_count(row->requested, TRES_CPU, NULL));
-    tres_add(&row->allocated, "billing", amounts_count(row->allocated, TRES_CPU, NULL));
+    billing_add(cluster, partition, &row->requested);
     row->has_partition_limit = !job->shares && partition && partition->default_time_minutes <= 0 &&
                                MAX(job->request.time_limit_minutes, 0) == MAX(partition->max_time_minutes, 0);
 }

@@ -1,4 +1,5 @@
 // partition.list
+#include "common/protocol/tres.h"
 #include "controller/requests/call.h"
 
 bool handle_partition_list(call_t *call, const nothing_t *request, partition_listing_t *reply) {
@@ -10,6 +11,7 @@ bool handle_partition_list(call_t *call, const nothing_t *request, partition_lis
             .partition = partition_copy(&partition->story.current),
             .node_list = nodes_fold(partition->nodes),
             .node_count = arrlen(partition->nodes),
+            .billing = amounts_count(partition->tres, TRES_BILLING, NULL),
             .preempt_mode =
                 preempt_mode_show(&call->cluster->conf.settings.scheduling, partition->story.current.preempt_mode),
             .visible = call_sees_partition(call, &partition->story.current),

@@ -30,5 +30,5 @@ bool handle_job_notify(call_t *call, const job_action_t *request, job_outcome_t 
         return refuse_with_detail(call->problem, PROBLEM_TOO_LONG, "the message is longer than %d bytes",
                                   MAX_NAME_BYTES);
     }
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check, apply}, request, reply);
+    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check, .apply = apply}, request, reply);
 }

@@ -31,5 +31,6 @@ static void apply(call_t *call, job_entry_t *job, const void *untyped) {
 }
 
 bool handle_job_requeue(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check, apply}, request, reply);
+    return act_on_jobs(call, &request->filter,
+                       &(action_t){PROBLEM_DENIED, check, apply, .is_open_to_coordinators = true}, request, reply);
 }

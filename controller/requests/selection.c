@@ -4,6 +4,7 @@
 
 #include "common/limits.h"
 #include "common/notation/hostlist.h"
+#include "controller/requests/officers.h"
 #include "controller/state/arrays.h"
 #include "controller/state/privacy.h"
 
@@ -107,11 +108,12 @@ static bool has_reservation(const job_filter_t *filter, const job_t *job) {
 static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
-    return may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) &&
+    return (may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) || call_coordinates_job(call, job)) &&
            (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
-is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) && has_license(filter->licenses, request) && has_partition(call, filter, job);
+           is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) &&
+           has_license(filter->licenses, request) && has_partition(call, filter, job);
 }
 
 static void add_tasks(const array_t *array, const index_set_t *wanted, match_t **matches) {
@@ -243,13 +245,18 @@ static char *name_of(const match_t *match) {
 
 static bool names_something(const job_filter_t *filter) {
     return filter->ids || filter->uids || filter->names || filter->partitions || filter->accounts || filter->qos ||
-filter->wckeys || filter->reservations || filter->licenses || filter->states || !text_is_empty(filter->nodes);
+           filter->wckeys || filter->reservations || filter->licenses || filter->states ||
+           !text_is_empty(filter->nodes);
 }
 
 // Whether the refusal is only that a task has finished before the rest of its array.
 static bool goes_without_saying(const match_t *match) {
     return !match->named && job_is_finished(&match->job->record) && match->job->array &&
            tally_unfinished(&match->job->array->tally) > 0;
+}
+
+static bool may_act(const call_t *call, const action_t *action, const job_t *job) {
+    return call_may_manage(call, job) || (action->is_open_to_coordinators && call_coordinates_job(call, job));
 }
 
 bool act_on_jobs(call_t *call, const job_filter_t *filter, const action_t *action, const void *request,
@@ -268,7 +275,7 @@ bool act_on_jobs(call_t *call, const job_filter_t *filter, const action_t *actio
     AUTO_ARRAY const match_t **accepted = NULL; // all are judged before any is changed
     EACH(match, found.matches) {
         AUTO_RECORD(problem) problem = {0};
-        if (call_may_manage(call, &match->job->record) ? action->check(call, match->job, request, &problem)
+        if (may_act(call, action, &match->job->record) ? action->check(call, match->job, request, &problem)
                                                        : refuse(&problem, action->refusal_to_others)) {
             arrput(accepted, match);
         } else if (!goes_without_saying(match) && arrlen(outcome->refusals) < MAX_LISTED_REFUSALS) {

@@ -29,6 +29,7 @@ typedef struct {
     // Does it, and announces any change. If only some of a record's tasks were named, `job` is a new record for those,
     // which it must announce.
     void (*apply)(call_t *call, job_entry_t *job, const void *request);
+    bool is_open_to_coordinators; // of the job's account
 } action_t;
 
 // Fails only if the filter is bad. A task that has finished is passed over in silence while others of its array have

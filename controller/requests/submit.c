@@ -30,7 +30,11 @@ static bool check_privileges(const call_t *call, const job_request_t *request) {
                                   "this cluster was started by uid %" PRId64 ", and runs only that user's jobs",
                                   cluster->world.owner_uid);
     }
-    return call_is_by_admin(call) || (request->nice >= 0 && !request->priority) ||
+    if (request->nice < 0 && !call_is_by_admin(call)) {
+        return refuse_with_hint(call->problem, PROBLEM_INVALID_NICE,
+                                "only an administrator may raise a job's priority");
+    }
+    return call_is_by_admin(call) || !request->priority ||
            refuse_with_hint(call->problem, PROBLEM_DENIED, "only an administrator may raise a job's priority");
 }
 
@@ -126,8 +130,8 @@ bool handle_job_submit(call_t *call, const submission_t *request, submit_reply_t
     problem_t *problem = call->problem;
     AUTO_RECORD(job) record = new_job(call, request);
     if (!check_script(request, problem) || !admit_values(call, &record.request, problem) ||
-        !check_privileges(call, &record.request) || !admit_to_partitions(call, &record, problem) ||
-        !parse_array(call, request->array, &record.array) || !check_queue_length(call, &record) ||
+        !check_privileges(call, &record.request) || !parse_array(call, request->array, &record.array) ||
+        !admit_to_partitions(call, &record, problem) || !check_queue_length(call, &record) ||
         !dependencies_resolve(cluster, &record, problem)) {
         if (request->test_only && problem->code == PROBLEM_NEVER_FITS && problem->detail) {
             problem->hint = TAKE(problem->detail); // Slurm prints no second line for a test

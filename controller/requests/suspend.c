@@ -22,7 +22,8 @@ static void suspend(call_t *call, job_entry_t *job, const void *request) {
 }
 
 bool handle_job_suspend(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check_suspend, suspend}, request, reply);
+    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check_suspend, .apply = suspend}, request,
+                       reply);
 }
 
 // As in Slurm, it gets its CPUs back even if other jobs have been given them meanwhile.
@@ -36,5 +37,6 @@ static void resume(call_t *call, job_entry_t *job, const void *request) {
 }
 
 bool handle_job_resume(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check_resume, resume}, request, reply);
+    return act_on_jobs(call, &request->filter, &(action_t){PROBLEM_DENIED, check_resume, .apply = resume}, request,
+                       reply);
 }

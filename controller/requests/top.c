@@ -54,7 +54,7 @@ static void apply(call_t *call, job_entry_t *job, const void *request) {
 
 // The last named is moved first, which leaves them in the order given.
 bool handle_job_top(call_t *call, const job_action_t *request, job_outcome_t *reply) {
-    static const action_t action = {PROBLEM_DENIED, check, apply};
+    static const action_t action = {PROBLEM_DENIED, check, .apply = apply};
     if (!request->filter.ids) {
         return refuse_with_detail(call->problem, PROBLEM_INVALID_JOB, "jobs are moved to the top by id");
     }

@@ -194,5 +194,5 @@ static bool check_request(const job_update_t *update, problem_t *problem) {
 
 bool handle_job_update(call_t *call, const job_update_t *request, job_outcome_t *reply) {
     return check_request(request, call->problem) &&
-           act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check, apply}, request, reply);
+           act_on_jobs(call, &request->filter, &(action_t){PROBLEM_WRONG_USER, check, .apply = apply}, request, reply);
 }

@@ -4,6 +4,7 @@
 #include "common/notation/hostlist.h"
 #include "common/protocol/tres.h"
 #include "controller/sched/constraint.h"
+#include "controller/sched/qos.h"
 
 static const partition_t no_rules = {0};
 
@@ -191,7 +192,8 @@ static demand_t demand_as_asked(const job_request_t *request, const partition_t 
 
 demand_t demand_of(const cluster_t *cluster, const job_request_t *request, const partition_t *partition) {
     const settings_t *settings = &cluster->conf.settings;
-    partition = partition ? partition : &no_rules;
+    partition_t lifted = qos_lift_limits(cluster, request, partition ? partition : &no_rules);
+    partition = &lifted;
     demand_t demand = demand_as_asked(request, partition, settings);
     AUTO_NEEDS *needs = needs_as_asked(&demand);
     node_range_t range = {.least = request->min_nodes, .most = request->max_nodes};
@@ -267,6 +269,8 @@ amount_t *demand_tres(const demand_t *demand) {
 }
 
 limit_t demand_check_limits(const cluster_t *cluster, const job_request_t *request, const partition_t *partition) {
+    partition_t lifted = qos_lift_limits(cluster, request, partition);
+    partition = &lifted;
     demand_t demand = demand_of(cluster, request, partition);
     if (demand.min_nodes < partition->min_nodes || (partition->max_nodes && demand.min_nodes > partition->max_nodes)) {
         return LIMIT_NODES;

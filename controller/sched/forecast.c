@@ -39,10 +39,11 @@ bool forecast_start(scheduler_t *scheduler, const job_t *job, forecast_t *foreca
     cluster_t *cluster = scheduler->cluster;
     job_t numbered = *job;
     numbered.id = cluster->jobs.next_id;
+    numbered.eligible_time_ms = cluster->now_ms;
     AUTO(ways_free) way_t *ways = ways_of(cluster, job);
     EACH(way, ways) {
         bid_t bid = {job, &way->demand, &way->candidates, way->reservation};
-        rank_t rank = {way->candidates.partition->priority_tier, job_priority(cluster, &numbered), numbered.id, 0};
+        rank_t rank = job_rank(cluster, &numbered, partition_find(cluster, way->demand.partition), 0);
         AUTO(plan_clear) plan_t own = plan_without(&scheduler->plan, NULL);
         bool is_last = !scheduler->plan.begun || rank_compare(&rank, &scheduler->plan.frontier) > 0;
         plan_t *plan = is_last ? &scheduler->plan : &own;

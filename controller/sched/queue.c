@@ -2,6 +2,7 @@
 
 #include <sodium/utils.h>
 
+#include "controller/state/accounts.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/reservations.h"
 #include "controller/state/review.h"
@@ -28,15 +29,50 @@ ticket_t *ticket_after(ticket_t *ticket) {
 }
 
 rank_t ticket_rank(const ticket_t *ticket) {
-    return ticket->seniority;
+    const line_t *line = ticket->line;
+    rank_t rank = ticket->seniority;
+    if (line->moves_with) {
+        rank.priority = priority_with_age(line->moves_with, line->ageless_points, rank.aging_since_ms);
+    }
+    return rank;
+}
+
+// Returns whether any line's points have changed.
+static bool rank_again(queue_t *queue, const cluster_t *cluster) {
+    AUTO_ARRAY line_t **moved = NULL;
+    for (line_t *line = queue_line_from(queue, NULL); line; line = queue_line_after(line)) {
+        if (line->moves_with) {
+            double before = line->ageless_points;
+            line->ageless_points = job_ageless_points(cluster, &line_head(line)->job->record, line->partition);
+            if (line->ageless_points != before || ticket_rank(line_head(line)).priority != line->rank.priority) {
+                arrput(moved, line);
+            }
+        }
+    }
+    EACH(line, moved) {
+        RB_REMOVE(lines, &queue->lines, *line);
+        (*line)->rank = ticket_rank(line_head(*line));
+        RB_INSERT(lines, &queue->lines, *line);
+    }
+    return moved;
+}
+
+// Each period makes jobs older, and lets usage decay below its limits.
+static bool time_matters(const queue_t *queue, const cluster_t *cluster) {
+    return !RB_EMPTY(&queue->lines) &&
+           (cluster->conf.settings.priority.multifactor || accounts_enforce(cluster, ENFORCE_LIMITS));
 }
 
 bool queue_catch_up(queue_t *queue, cluster_t *cluster) {
-    return false;
+    int64_t period_ms = cluster->accounts.period_ms;
+    uint64_t reckonings = priorities_catch_up(cluster);
+    bool moved = reckonings != queue->reckonings && rank_again(queue, cluster);
+    queue->reckonings = reckonings;
+    return moved || (period_ms != cluster->accounts.period_ms && time_matters(queue, cluster));
 }
 
 int64_t queue_next_alarm_ms(const queue_t *queue, const cluster_t *cluster) {
-    return 0;
+    return time_matters(queue, cluster) ? priorities_next_alarm_ms(cluster) : 0;
 }
 
 line_t *queue_line_from(queue_t *queue, const rank_t *rank) {
@@ -54,12 +90,14 @@ line_t *queue_line_after(line_t *line) {
     F(INT, gid, "The job's")                         \
     F(TEXT, account, "The request's")                \
     F(TEXT, qos, "The request's")                    \
+    F(BOOL, moves, "Its priority is a weighted sum") \
+    F(INT, nice, "The request's, if so")             \
     F(TEXT, reservation, "In which it would run")    \
     F(INT, time_limit_minutes, "The request's")      \
     F(INT, time_min_minutes, "The request's")
 RECORD_TYPE(likeness, LIKENESS_FIELDS);
 
-static char *key_of(const job_t *job, const demand_t *demand, const reservation_entry_t *reservation) {
+static char *key_of(const job_t *job, bool moves, const demand_t *demand, const reservation_entry_t *reservation) {
     const job_request_t *request = &job->request;
     likeness_t likeness = {
         .demand = *demand,
@@ -67,6 +105,8 @@ static char *key_of(const job_t *job, const demand_t *demand, const reservation_
         .gid = job->gid,
         .account = request->account,
         .qos = request->qos,
+        .moves = moves,
+        .nice = moves ? request->nice : 0,
         .reservation = reservation ? reservation->record.name : NULL,
         .time_limit_minutes = request->time_limit_minutes,
         .time_min_minutes = request->time_min_minutes,
@@ -79,7 +119,8 @@ static char *key_of(const job_t *job, const demand_t *demand, const reservation_
 static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition,
                         const reservation_entry_t *reservation) {
     demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
-    AUTO_FREE char *key = key_of(job, &demand, reservation);
+    bool moves = priority_moves(cluster, job);
+    AUTO_FREE char *key = key_of(job, moves, &demand, reservation);
     line_t *line = shget(queue->by_demand, key);
     if (!line) {
         line = NEW(line_t);
@@ -89,6 +130,8 @@ static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, pa
             .demand = demand_copy(&demand),
             .partition = partition,
             .reservation = reservation,
+            .moves_with = moves ? cluster : NULL,
+            .ageless_points = moves ? job_ageless_points(cluster, job, partition) : 0,
             .candidates = candidates_find(cluster, &demand, partition),
             .judged_at = cluster->availability_changes - 1,
         };
@@ -180,8 +223,8 @@ void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
             ticket_t *ticket = NEW(ticket_t);
             ticket->job = job;
             ticket->line = line_for(queue, cluster, record, *partition, *reservation);
-            ticket->seniority =
-                (rank_t){rules->priority_tier, job_priority(cluster, record), job_family_id(record), job->first_task};
+            ticket->seniority = job_rank(cluster, record, *partition, job->first_task);
+            ticket->seniority.priority = ticket->line->moves_with ? 0 : ticket->seniority.priority;
             add_ticket(queue, ticket);
         }
     }

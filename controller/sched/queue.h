@@ -25,7 +25,9 @@ struct line {
     const reservation_entry_t *reservation; // or NULL
     candidates_t candidates;
     RB_HEAD(tickets, ticket) tickets;
-    rank_t rank; // its head's
+    rank_t rank;                 // its head's
+    const cluster_t *moves_with; // NULL if its jobs' priorities are fixed
+    double ageless_points;
     RB_ENTRY(line) link;
 
     uint64_t judged_at; // the count of availability changes at which `viable` was found
@@ -47,8 +49,9 @@ typedef struct {
         line_t *value;
     } * by_demand;
     int64_t next_serial;
-    bool heads_changed; // since the last pass
-    uint64_t pass;      // the number of that pass
+    uint64_t reckonings; // of fair shares, when the lines were last ranked
+    bool heads_changed;  // since the last pass
+    uint64_t pass;       // the number of that pass
 } queue_t;
 
 // Gives the job the places that it should now have, which may be none.

@@ -1,5 +1,8 @@
 #include "controller/state/cluster.h"
 
+#include "controller/state/accounts.h"
+#include "controller/state/billing.h"
+#include "controller/state/charges.h"
 #include "controller/state/dependencies.h"
 #include "controller/state/leases.h"
 #include "controller/state/lifecycle.h"
@@ -11,6 +14,8 @@
 void cluster_layout_changed(cluster_t *cluster) {
     partitions_gather_nodes(cluster);
     reservations_gather_nodes(cluster);
+    totals_gather(cluster);
+    charges_follow_partitions(cluster);
     cluster->layout_changes++;
 }
 
@@ -46,8 +51,9 @@ cluster_t *cluster_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_
     EACH(record, snapshot->steps) {
         step_recover(cluster, record);
     }
-    snapshot_clear(snapshot);
     cluster_configure(cluster, conf);
+    accounts_restore(cluster, &snapshot->accounts);
+    snapshot_clear(snapshot);
     return cluster;
 }
 
@@ -64,6 +70,8 @@ void cluster_destroy(cluster_t **cluster) {
         }
         arrfree(ending->step_ends);
         hmfree(ending->lease_silences);
+        amounts_free(&ending->tres);
+        account_table_clear(&ending->accounts);
         conf_clear(&ending->conf);
         statistics_clear(&ending->statistics);
         free(ending->store_trouble);

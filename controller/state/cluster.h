@@ -3,6 +3,7 @@
 
 #include "common/protocol/statistics.h"
 #include "common/protocol/step_requests.h"
+#include "controller/state/account_table.h"
 #include "controller/state/job_table.h"
 #include "controller/state/node_table.h"
 #include "controller/state/world.h"
@@ -25,6 +26,7 @@ typedef struct {
 
     job_table_t jobs;
     node_table_t nodes;
+    account_table_t accounts;
     partition_entry_t **partitions;     // a growing array
     reservation_entry_t **reservations; // likewise
     amount_t *held_licenses;            // the sum over the jobs
@@ -33,6 +35,7 @@ typedef struct {
         lease_key_t key;
         int64_t value; // in seconds
     } * lease_silences;
+    amount_t *tres; // all that the nodes have, and the licenses
 
     // For what the scheduler keeps between passes. Each counts changes that make more of it stale than the next.
     uint64_t layout_changes;       // which nodes and partitions there are, and what they are like
@@ -41,12 +44,13 @@ typedef struct {
 } cluster_t;
 
 // What a store holds, from which a cluster is built.
-#define SNAPSHOT_FIELDS(F)                               \
-    F(RECORDS(job), jobs, "Those in the queue, by id")   \
-    F(RECORDS(step), steps, "Those that have not ended") \
-    F(RECORDS(node), nodes, "All")                       \
-    F(RECORDS(partition_story), partitions, "All")       \
-    F(RECORDS(reservation), reservations, "All")         \
+#define SNAPSHOT_FIELDS(F)                                 \
+    F(RECORDS(job), jobs, "Those in the queue, by id")     \
+    F(RECORDS(step), steps, "Those that have not ended")   \
+    F(RECORDS(node), nodes, "All")                         \
+    F(RECORDS(partition_story), partitions, "All")         \
+    F(RECORD(account_story), accounts, "With their usage") \
+    F(RECORDS(reservation), reservations, "All")           \
     F(INT, last_job_id, "The greatest ever given out")
 RECORD_TYPE(snapshot, SNAPSHOT_FIELDS);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/notation/index_set.h"
+#include "controller/state/charges.h"
 #include "controller/state/steps.h"
 
 #define REQUIRE(condition)                        \
@@ -127,5 +128,5 @@ bool invariants_hold(cluster_t *cluster, char **error) {
         unmatched_shares -= arrlen((*node)->ledger.claims);
     }
     REQUIRE(unmatched_shares == 0);
-    return true;
+    return charges_add_up(cluster, error);
 }

@@ -178,6 +178,7 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
         free(*step);
     }
     arrfree(job->steps);
+    charge_clear(&job->charge);
     job_clear(&job->record);
     free(job);
 }

@@ -5,6 +5,7 @@
 
 #include "common/protocol/job_facts.h"
 #include "common/protocol/step.h"
+#include "controller/state/charge.h"
 #include "controller/state/tree.h"
 
 typedef struct job_entry job_entry_t;
@@ -53,6 +54,7 @@ struct job_entry {
     array_t *array;         // NULL for a plain job
     namesakes_t *namesakes; // NULL once finished
     amount_t *licenses;     // those that it holds
+    charge_t charge;
 
     bool phase_is_news; // the jobs that depend on it have not been told
     bool touched;

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <signal.h>
 
+#include "controller/state/charges.h"
 #include "controller/state/licenses.h"
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
@@ -25,9 +26,11 @@ void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
     if (job_phase(record) == PHASE_WAITING) {
         int64_t since_ms = record->eligible_time_ms ? record->eligible_time_ms : cluster->now_ms;
         record->eligible_time_ms = job_is_eligible(record, cluster->now_ms) ? since_ms : 0;
+        record->accrue_time_ms = record->eligible_time_ms ? record->accrue_time_ms : 0;
     }
     job_table_reindex(&cluster->jobs, job);
     licenses_follow(cluster, job);
+    charge_follow(cluster, job);
     statistics_count_job(cluster, job, topic);
     cluster->world.save_job(cluster->world.context, topic, record);
 }
@@ -125,6 +128,7 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
     record->shares = TAKE(allocation->shares);
     record->memory_per_cpu_mb = allocation->memory_per_cpu_mb;
     text_set(&record->partition, allocation->partition);
+    charge_stamp(cluster, record);
     text_set(&record->reservation, allocation->reservation);
     record->request.time_limit_minutes = allocation->time_limit_minutes;
     record->start_priority = allocation->priority;

@@ -44,6 +44,7 @@ partition_entry_t *partition_add(cluster_t *cluster, partition_story_t *story) {
 static void partition_free(partition_entry_t *partition) {
     partition_story_clear(&partition->story);
     arrfree(partition->nodes);
+    amounts_free(&partition->tres);
     arrfree(partition->nodes_by_weight);
     free(partition);
 }

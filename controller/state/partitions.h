@@ -5,10 +5,11 @@
 
 struct partition_entry {
     partition_story_t story;
+    amount_t *tres;                 // all that its nodes have, the licenses, and the billing of that
     node_entry_t **nodes;           // in the cluster's order
     node_entry_t **nodes_by_weight; // the same, the lightest first
-    int64_t least_memory_mb; // that a job may have of any of them
-    uint64_t promised_in_round; // the scheduler's
+    int64_t least_memory_mb;        // that a job may have of any of them
+    uint64_t promised_in_round;     // the scheduler's
 };
 
 #define EACH_PARTITION(partition, cluster)                                         \

@@ -10,6 +10,8 @@ static void save_partition(void *context, topic_t topic, const partition_story_t
 }
 static void save_reservation(void *context, topic_t topic, const reservation_t *reservation) {
 }
+static void save_accounts(void *context, const char *key, const account_story_t *part) {
+}
 static void save_attempt(void *context, const job_t *job) {
 }
 static void retire_job(void *context, int64_t job_id) {
@@ -35,6 +37,7 @@ world_t world_without_effects(void) {
         .save_node = save_node,
         .save_partition = save_partition,
         .save_reservation = save_reservation,
+        .save_accounts = save_accounts,
         .save_attempt = save_attempt,
         .retire_job = retire_job,
         .save_contents = save_contents,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/conf/conf.h"
+#include "common/protocol/accounts.h"
 #include "common/protocol/agent.h"
 #include "common/protocol/event.h"
 #include "common/protocol/lease.h"
@@ -21,6 +22,25 @@ RECORD_TYPE(partition_story, PARTITION_STORY_FIELDS);
 static inline bool partition_story_is_over(const partition_story_t *story) {
     return story->deleted && text_is_empty(story->filed.name);
 }
+
+// What a user's association, or a QOS, had used at some time.
+#define METER_READING_FIELDS(F)           \
+    F(TEXT, account, "The association's") \
+    F(TEXT, user, "Likewise")             \
+    F(TEXT, partition, "Likewise")        \
+    F(TEXT, qos, "In place of those")     \
+    F(INT, time_ms, "When")               \
+    F(RECORDS(amount), used, "Of each of its meter's flows")
+RECORD_TYPE(meter_reading, METER_READING_FIELDS);
+
+// It is stored in parts: the book with the numbers, and each reading.
+#define ACCOUNT_STORY_FIELDS(F)                                \
+    F(RECORD(book), book, "Empty until it is first changed")   \
+    F(INT, edition, "How often it has been")                   \
+    F(INT, last_association_id, "The greatest ever given out") \
+    F(INT, last_qos_id, "Likewise")                            \
+    F(RECORDS(meter_reading), readings, "The latest of each meter")
+RECORD_TYPE(account_story, ACCOUNT_STORY_FIELDS);
 
 #define IDENTITY_FIELDS(F)                        \
     F(TEXT, user, "Empty if the uid has no name") \
@@ -42,6 +62,9 @@ typedef struct {
     void (*save_node)(void *context, topic_t topic, const node_t *node);
     void (*save_partition)(void *context, topic_t topic, const partition_story_t *story);
     void (*save_reservation)(void *context, topic_t topic, const reservation_t *reservation);
+
+    // Stores a part in place of the one that has this key, or removes that if `part` is NULL.
+    void (*save_accounts)(void *context, const char *key, const account_story_t *part);
 
     // An attempt that a requeue is about to clear from the job's record.
     void (*save_attempt)(void *context, const job_t *job);

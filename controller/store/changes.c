@@ -122,6 +122,13 @@ void changes_save_reservation(changes_t *changes, const reservation_t *reservati
         (parameters_t){.blobs = {copy_of_text(reservation->name), record_pack(reservation_type(), reservation)}});
 }
 
+void changes_save_accounts(changes_t *changes, const char *key, const account_story_t *part) {
+    add(changes,
+        part ? "INSERT OR REPLACE INTO accounts VALUES (CAST(?5 AS TEXT), ?6)"
+             : "DELETE FROM accounts WHERE key = CAST(?5 AS TEXT)",
+        (parameters_t){.blobs = {copy_of_text(key), part ? record_pack(account_story_type(), part) : (bytes_t){0}}});
+}
+
 void changes_save_event(changes_t *changes, const event_header_t *header, bytes_t body) {
     add(changes, "INSERT INTO events VALUES (?1, ?2, ?3, ?4, CAST(?5 AS TEXT), ?6)",
         (parameters_t){{header->sequence, header->previous, header->time_ms, header->uid},

@@ -26,6 +26,8 @@ void changes_save_node(changes_t *changes, const node_t *node);
 void changes_delete_node(changes_t *changes, const char *name);
 void changes_save_partition(changes_t *changes, const partition_story_t *story);
 void changes_save_reservation(changes_t *changes, const reservation_t *reservation, bool deleted);
+// Removes the part if that is NULL.
+void changes_save_accounts(changes_t *changes, const char *key, const account_story_t *part);
 
 void changes_save_event(changes_t *changes, const event_header_t *header, bytes_t body);
 void changes_drop_events(changes_t *changes, int64_t through);

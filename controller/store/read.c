@@ -4,8 +4,8 @@
 
 #include "common/limits.h"
 #include "controller/store/connections.h"
-#include "controller/store/schema.h"
 #include "controller/store/damage.h"
+#include "controller/store/schema.h"
 
 // Where rows go: a list of records within another.
 typedef struct {
@@ -15,7 +15,8 @@ typedef struct {
 
 static bool append_record(void *context, sqlite3_stmt *row, char **error) {
     const destination_t *to = context;
-    return record_unpack(to->field->record(), row_bytes(row, 0), field_add_value(to->field, to->record), error) || damage_advise(error);
+    return record_unpack(to->field->record(), row_bytes(row, 0), field_add_value(to->field, to->record), error) ||
+           damage_advise(error);
 }
 
 static bool read_list(store_t *store, const char *sql, const parameters_t *parameters, const record_type_t *type,
@@ -46,6 +47,7 @@ bool store_recover(store_t *store, recovery_t *recovery, char **error) {
            read_list(store, "SELECT record FROM steps WHERE running ORDER BY job_id, number", NULL, type, snapshot,
                      "steps", error) &&
            read_list(store, "SELECT record FROM nodes ORDER BY rowid", NULL, type, snapshot, "nodes", error) &&
+           read_list(store, "SELECT record FROM accounts", NULL, type, snapshot, "accounts", error) &&
            read_list(store, "SELECT record FROM reservations ORDER BY rowid", NULL, type, snapshot, "reservations",
                      error) &&
            read_list(store, "SELECT record FROM partitions ORDER BY rowid", NULL, type, snapshot, "partitions",

@@ -64,6 +64,7 @@ static const char *const migrations[] = {
     "CREATE TABLE nodes (name TEXT NOT NULL UNIQUE, record BLOB NOT NULL);"
     "CREATE TABLE partitions (name TEXT NOT NULL UNIQUE, record BLOB NOT NULL);"
     "CREATE TABLE reservations (name TEXT NOT NULL UNIQUE, record BLOB NOT NULL);"
+    "CREATE TABLE accounts (key TEXT PRIMARY KEY, record BLOB NOT NULL) WITHOUT ROWID;" // parts of one record
 
     "CREATE TABLE events (sequence INTEGER PRIMARY KEY, previous INTEGER NOT NULL, time_ms INTEGER NOT NULL,"
     "                     uid INTEGER NOT NULL, topic TEXT NOT NULL, record BLOB NOT NULL);"

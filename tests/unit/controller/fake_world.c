@@ -79,6 +79,20 @@ static void save_partition(void *context, topic_t topic, const partition_story_t
     arrput(rig->topics, topic);
 }
 
+static void save_accounts(void *context, const char *key, const account_story_t *part) {
+    rig_t *rig = context;
+    if (!rig->account_parts) {
+        sh_new_strdup(rig->account_parts);
+    }
+    bytes_t old = shget(rig->account_parts, key);
+    bytes_free(&old);
+    (void)shdel(rig->account_parts, key);
+    if (part) {
+        bytes_t packed = record_pack(account_story_type(), part);
+        shput(rig->account_parts, key, packed);
+    }
+}
+
 static void save_attempt(void *context, const job_t *job) {
     ck_assert_int_ge(job->end_time_ms, job->start_time_ms);
 }
@@ -156,6 +170,7 @@ world_t fake_world(rig_t *rig) {
         .save_node = save_node,
         .save_partition = save_partition,
         .save_reservation = save_reservation,
+        .save_accounts = save_accounts,
         .save_attempt = save_attempt,
         .retire_job = retire_job,
         .save_contents = save_contents,

@@ -53,6 +53,9 @@ void rig_restart(rig_t *rig) {
     ck_assert_msg(world.read_conf(rig, &conf, &error), "%s", error);
     array_sort(rig->stored.jobs, compare_job_ids);
     AUTO_RECORD(snapshot) snapshot = snapshot_copy(&rig->stored);
+    for (ptrdiff_t index = 0; index < shlen(rig->account_parts); index++) {
+        ck_assert(record_unpack(account_story_type(), rig->account_parts[index].value, &snapshot.accounts, &error));
+    }
     rig->core = core_new(world, &snapshot, &conf, rig->now_ms);
     EACH(node, rig->core->cluster->conf.nodes) {
         register_node(rig, node->name);
@@ -73,6 +76,10 @@ void rig_destroy(rig_t **rig) {
     problem_clear(&ending->problem);
     identity_clear(&ending->identity);
     snapshot_clear(&ending->stored);
+    for (ptrdiff_t index = 0; index < shlen(ending->account_parts); index++) {
+        bytes_free(&ending->account_parts[index].value);
+    }
+    shfree(ending->account_parts);
     EACH(job, ending->retired) {
         job_clear(job);
     }

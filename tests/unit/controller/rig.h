@@ -21,6 +21,10 @@ typedef struct {
     char *conf_text;   // what slurm.conf holds
 
     snapshot_t stored;
+    struct {
+        char *key;
+        bytes_t value;
+    } * account_parts;
     job_t *retired;
     identity_t identity; // the last one asked for
     topic_t *topics;     // of every event so far
