@@ -14,7 +14,12 @@ WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wst
 LINKED_LIBRARIES = -Wl,--gc-sections,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm -pthread
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINKED_LIBRARIES)
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+# libpmix is for one program alone, which is left out where it is absent.
+PMIX_FOLDER := nodeagent/mpi/pmix
+PMIX_LIBRARY := $(shell pkg-config --libs 'pmix >= 4.2' 2>/dev/null)
+LEFT_OUT := $(if $(PMIX_LIBRARY),,$(PMIX_FOLDER)/%)
+
+sources = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 .PHONY: all demo clean
@@ -61,6 +66,13 @@ $(eval $(call program,jitney-simulate,controller/simulator))
 $(eval $(call program,jitney-nodeagent,nodeagent))
 $(eval $(call program,jitney-holder,nodeagent/holder))
 $(eval $(call program,jitney-examiner,nodeagent/examiner))
+$(eval $(call program,jitney-pmi,nodeagent/mpi/pmi))
+ifneq ($(PMIX_LIBRARY),)
+$(eval $(call program,jitney-pmix,$(PMIX_FOLDER)))
+$(BIN)/jitney-pmix: LINKED_LIBRARIES += $(PMIX_LIBRARY)
+$(BUILD)/obj/$(PMIX_FOLDER)/%.o $(BUILD)/tidy/$(PMIX_FOLDER)/%.ok: LIBRARY_HEADERS += \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags pmix))
+endif
 
 SLURM_COMMANDS := sacct sacctmgr salloc sbatch scancel scontrol sdiag seff sinfo sprio squeue srun sshare
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
@@ -78,6 +90,7 @@ clean:
 include deploy/deploy.mk
 include tests/tests.mk
 include tests/hosts/hosts.mk
+include tests/kernel/kernel.mk
 include tests/history/history.mk
 include tests/clients/clients.mk
 include tests/bench/bench.mk

@@ -71,6 +71,8 @@ enum {
     MAX_PATH_BYTES = 4095,                        // a folder's or file's path
     MAX_LIST_BYTES = MIB,                         // host lists, dependencies, and all of a script's arguments
     MAX_TASKS = 16 * MIB,                         // tasks of one job
+    MAX_MPI_GATHER_BYTES = 48 * MIB,              // what all of a step's MPI ranks publish between two barriers
+    MAX_PMI_COMMAND_BYTES = MIB,                  // one command of a rank to its PMI server
     MAX_REMEMBERED_STEP_ENDS = 4096,              // steps whose end an srun can still ask about
     MAX_UNFINISHED_LINE_BYTES = MIB,              // a longer line of a task's output may be broken by another task's
     MAX_INDEX = 4000000,                          // an array's index, whatever MaxArraySize says

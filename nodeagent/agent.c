@@ -134,9 +134,13 @@ static void on_step_ended(void *context, const outcome_t *outcome) {
     roster_step_ended(agent->roster, &judged, clock_wall_ms());
 }
 
-static void on_parcel_ready(void *context, const dispatch_t *dispatch) {
+static void on_dispatch_ready(void *context, const dispatch_t *dispatch) {
     agent_t *agent = context;
-    service_send(agent->service, &(envelope_t){.kind = MESSAGE_STREAM, .route = dispatch->route}, dispatch->parcel);
+    if (dispatch->inquiry.verb) {
+        referral_answer(agent->service, &dispatch->inquiry);
+    } else {
+        service_send(agent->service, &(envelope_t){.kind = MESSAGE_STREAM, .route = dispatch->route}, dispatch->parcel);
+    }
 }
 
 static void on_connected(void *context) {
@@ -155,6 +159,8 @@ static void on_message(void *context, message_t *message) {
     }
     if (text_equal(envelope->verb, VERB_CONTROLLER_ATTACHED)) {
         on_connected(agent);
+    } else if (text_equal(envelope->verb, verb_step_usage.name) && envelope->sender.role == ROLE_CONTROLLER) {
+        holders_pass_inquiry(agent->holders, message->body);
     } else if (verb_is_referred(envelope->verb) && envelope->sender.role == ROLE_CONTROLLER) {
         examinations_take(agent->examinations, message->body);
     } else if (text_equal(envelope->verb, VERB_NODE_ORDER) && envelope->sender.role == ROLE_CONTROLLER) {
@@ -226,7 +232,7 @@ static bool recover_spool(agent_t *agent, char **error) {
     if (!agent->options->pretend) {
         find_means(agent, identity);
     }
-    agent->holders = holders_new(&agent->loop, lock, on_step_ended, on_parcel_ready, agent);
+    agent->holders = holders_new(&agent->loop, lock, on_step_ended, on_dispatch_ready, agent);
     EACH(step, steps) {
         roster_adopt(agent->roster, step);
         holders_attach(agent->holders, step);

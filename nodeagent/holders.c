@@ -26,7 +26,7 @@ struct holders {
     uv_loop_t *loop;
     int spool_lock;
     step_ended_t *ended;
-    parcel_ready_t *parcel_ready;
+    dispatch_ready_t *dispatch_ready;
     void *context;
     struct {
         step_id_t key;
@@ -66,8 +66,8 @@ static void end_with_outcome(link_t *link, const outcome_t *outcome) {
 static void on_dispatch(void *context, const void *record) {
     link_t *link = context;
     const dispatch_t *dispatch = record;
-    if (dispatch->parcel.size) {
-        link->holders->parcel_ready(link->holders->context, dispatch);
+    if (dispatch->parcel.size || dispatch->inquiry.verb) {
+        link->holders->dispatch_ready(link->holders->context, dispatch);
     } else if (dispatch->outcome.end_time_ms) {
         end_with_outcome(link, &dispatch->outcome);
     }
@@ -175,11 +175,11 @@ static bool start_launcher(holders_t *holders, char **error) {
     return true;
 }
 
-holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, parcel_ready_t *parcel_ready,
+holders_t *holders_new(uv_loop_t *loop, int spool_lock, step_ended_t *ended, dispatch_ready_t *dispatch_ready,
                        void *context) {
     holders_t *holders = NEW(holders_t);
     *holders = (holders_t){
-        .loop = loop, .spool_lock = spool_lock, .ended = ended, .parcel_ready = parcel_ready, .context = context};
+        .loop = loop, .spool_lock = spool_lock, .ended = ended, .dispatch_ready = dispatch_ready, .context = context};
     return holders;
 }
 
@@ -240,6 +240,20 @@ void holders_pass_parcel(holders_t *holders, const message_t *message) {
         instruction_t instruction = {
             .parcel = message->body, .sender_uid = message->envelope.sender.uid, .route = message->envelope.route};
         holders_instruct(holders, &parcel.step, &instruction);
+    }
+}
+
+void holders_pass_inquiry(holders_t *holders, bytes_t packed_referral) {
+    AUTO_RECORD(instruction) instruction = {0};
+    step_id_t step = {0};
+    AUTO_FREE char *error = NULL;
+    if (!record_unpack(referral_type(), packed_referral, &instruction.inquiry, &error) ||
+        !record_unpack(step_id_type(), instruction.inquiry.question, &step, &error)) {
+        return;
+    }
+    const link_t *link = hmget(holders->links, step);
+    if (link && link->channel && backlog_bytes(link) < MAX_HOLDER_BACKLOG_BYTES) {
+        holders_instruct(holders, &step, &instruction);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/host/wire_stream.h"
 #include "common/protocol/agent.h"
+#include "common/protocol/referral.h"
 #include "nodeagent/contain/enclosure.h"
 
 // The launcher starts in the spool, with these two descriptors.
@@ -36,6 +37,7 @@ RECORD_TYPE(receipt, RECEIPT_FIELDS);
     F(TEXT, text, "For notify")                                    \
     F(BOOL, abandoned, "For stop, as in an order")                 \
     F(BOOL, has_sruns, "Likewise")                                 \
+    F(RECORD(referral), inquiry, "With no kind: a step.usage")     \
     F(BYTES, parcel, "With no kind: from srun, packed")            \
     F(INT, sender_uid, "Who sent that")                            \
     F(TEXTS, route, "The way back")
@@ -50,6 +52,7 @@ RECORD_TYPE(outcome, OUTCOME_FIELDS);
 // Holder to agent.
 #define DISPATCH_FIELDS(F)                                            \
     F(RECORD(outcome), outcome, "While the spool is too full for it") \
+    F(RECORD(referral), inquiry, "Or one that has been answered")     \
     F(BYTES, parcel, "Or else this: for srun, packed")                \
     F(TEXTS, route, "The way there")
 RECORD_TYPE(dispatch, DISPATCH_FIELDS);

@@ -3,6 +3,7 @@
 #include "cli/job/tenancy.h"
 #include "cli/job/values.h"
 #include "common/notation/cpu_bind.h"
+#include "common/protocol/mpi.h"
 
 static bool set_number(void *target, const option_t *option, const char *value, char **error) {
     return text_to_integer(value, 0, INT32_MAX, OPTION_MEMBER(int64_t, target, option)) ||
@@ -33,6 +34,10 @@ static bool set_cpu_bind(void *target, const option_t *option, const char *value
 #define REFUSED .status = OPTION_REFUSED
 
 // clang-format off
+static bool set_mpi(void *target, const option_t *option, const char *value, char **error) {
+    return (text_equal(value, MPI_TYPE_LIST) || mpi_type_check(value, error)) && option_set_text(target, option, value, error);
+}
+
 static const option_t options[] = {
     // Where the step runs
     {0, "jobid", "ID", "run in this job, and ask for none", set_job_id, AT(job_id)},
@@ -53,7 +58,7 @@ static const option_t options[] = {
     // What it runs
     {0, "multi-prog", NULL, "the program is a file with lines of RANKS PROGRAM [ARGUMENT...]", option_set_flag,
      AT(multi_prog)},
-    {0, "mpi", "TYPE", "there is no MPI server", accept_none, .variable = "_MPI_TYPE", REFUSED},
+    {0, "mpi", "TYPE", "serve MPI ranks by pmi2 (MPICH), pmix (Open MPI) or none; list shows which there are", set_mpi, AT(wishes.mpi), "_MPI_TYPE"},
     {0, "export", "LIST", "pass on ALL variables, NONE, or [ALL,]NAME[=VALUE],...", option_set_text, AT(job.export),
      "SLURM_EXPORT_ENV SRUN_EXPORT_ENV"},
     {'E', "preserve-env", NULL, "leave SLURM_NNODES and SLURM_NTASKS as the job has them", option_set_flag,

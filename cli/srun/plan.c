@@ -145,6 +145,24 @@ static bool gather_context(const srun_options_t *options, job_context_t *context
     return good;
 }
 
+static mpi_plan_t plan_mpi(const step_grant_t *grant) {
+    const step_t *step = &grant->step;
+    const mpi_type_t *type = mpi_type_find(text_or(step->wishes.mpi, grant->settings.mpi_default));
+    if (!type || !type->program || step->wishes.interactive) {
+        return (mpi_plan_t){0};
+    }
+    mpi_plan_t plan = {.type = text_copy(type->name)};
+    size_t task_count = step_task_count(step);
+    arrsetlen(plan.task_nodes, task_count);
+    EACH(part, step->parts) {
+        arrput(plan.nodes, text_copy(part->share.node));
+        EACH(rank, part->ranks) {
+            plan.task_nodes[*rank] = part - step->parts;
+        }
+    }
+    return plan;
+}
+
 bool plan_make(plan_t *plan, const srun_options_t *options, const step_grant_t *grant, char **error) {
     const step_t *step = &grant->step;
     const job_request_t *request = &options->job.request;
@@ -165,6 +183,7 @@ bool plan_make(plan_t *plan, const srun_options_t *options, const step_grant_t *
         .facts = pattern_facts_copy(&facts),
         .append = request->append ? request->append == PREFER_YES : grant->append,
         .unbuffered = options->unbuffered,
+        .mpi = plan_mpi(grant),
         .task_prolog = text_copy(options->task_prolog),
         .task_epilog = text_copy(options->task_epilog),
     };

@@ -7,6 +7,7 @@
 #include "cli/job/request.h"
 #include "cli/srun/multi_prog.h"
 #include "common/host/process_stat.h"
+#include "common/protocol/mpi.h"
 
 // 0 if it holds no count.
 static int64_t count_in_variable(const char *name) {
@@ -136,7 +137,7 @@ bool srun_read_options(int argc, char **argv, srun_options_t *options, char **er
         arrput(options->command, text_copy(argv[index]));
     }
     return options_parse(&srun_command_line, argc, argv, options, error) >= 0 &&
-           (options->job.help || settle(options, error));
+           (options->job.help || text_equal(options->wishes.mpi, MPI_TYPE_LIST) || settle(options, error));
 }
 
 static void name_command(const srun_options_t *options, job_request_t *request) {

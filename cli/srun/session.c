@@ -21,6 +21,7 @@ static void session_clear(session_t *session) {
     terminal_restore(&session->terminal);
     plan_clear(&session->plan);
     crew_clear(&session->crew);
+    exchange_destroy(&session->exchange);
     outlet_clear(&session->outlet);
     step_news_clear(&session->news);
     arrfree(session->has_exited);
@@ -65,6 +66,7 @@ static void take_tiding(session_t *session, hand_t *hand, const tiding_t *tiding
         lines_add(tiding->kind == TIDING_OUTPUT ? &task->output : &task->errors, &session->outlet, tiding->data);
     } else if (tiding->kind == TIDING_EXIT) {
         verdict_take_exit(session, tiding);
+        exchange_note_exit(session->exchange, tiding->rank, tiding->exit_code || tiding->exit_signal);
     } else if (tiding->kind == TIDING_REMARK) {
         say(session, "slurmstepd: error: ", tiding->data.data);
     } else if (tiding->kind == TIDING_INPUT_CLOSED) {
@@ -125,6 +127,22 @@ static void pass_output_on(session_t *session) {
     }
 }
 
+static void pass_notes_on(session_t *session) {
+    hand_t *hands = session->crew.hands;
+    EACH(hand, hands) {
+        for (bytes_t message; lane_take(&hand->lanes[LANE_MPI], &message); bytes_free(&message)) {
+            exchange_hear(session->exchange, hand - hands, message);
+        }
+    }
+    EACH(hand, hands) {
+        lane_t *lane = &hand->lanes[LANE_MPI];
+        for (bytes_t piece; lane_wants_more(lane) && exchange_take(session->exchange, hand - hands, &piece);) {
+            lane_put(lane, piece);
+        }
+    }
+    verdict_heed_mpi(session);
+}
+
 // The slowest node that still reads sets the pace.
 static bool wants_input(const session_t *session) {
     bool is_wanted = false;
@@ -163,6 +181,7 @@ static void take_turn(session_t *session, const zmq_pollitem_t *sockets, int64_t
     enum { INTERRUPTS, INPUT, OUTPUT, FIRST_SOCKET };
     verdict_look_at_clock(session);
     pass_output_on(session);
+    pass_notes_on(session);
     int64_t probe_ms = sockets ? crew_flush(&session->crew) : INT64_MAX;
     zmq_pollitem_t items[FIRST_SOCKET + 2] = {
         [INTERRUPTS] = {.fd = session->tenancy->interrupts, .events = ZMQ_POLLIN},
@@ -197,6 +216,7 @@ static void take_parcel(void *context, message_t *message) {
 static void start(session_t *session) {
     session->crew = crew_new(session->tenancy->client, &session->grant->step);
     size_t task_count = arrlenu(session->plan.lines);
+    session->exchange = exchange_new(arrlen(session->crew.hands), (int64_t)task_count);
     memset(arraddnptr(session->has_exited, task_count), false, task_count);
     EACH(hand, session->crew.hands) {
         AUTO_RECORD(task_command) command = {TASKS_START, .plan = plan_for_node(&session->plan, hand->part)};
@@ -277,6 +297,9 @@ int session_run(const srun_options_t *options, const step_grant_t *grant, tenanc
     if (!crew_is_done(&session.crew) || outlet_next(&session.outlet) >= 0) {
         account_for_the_silent(&session, &problem);
         finish_writing(&session);
+    }
+    if (exchange_abort_status(session.exchange)) {
+        return (int)exchange_abort_status(session.exchange);
     }
     bool was_cut_short = session.news.failure && !session.status;
     return (int)(was_cut_short ? MAX(session.news.exit_status, EXIT_FAILURE) : session.status);

@@ -4,6 +4,7 @@
 
 #include "cli/job/tenancy.h"
 #include "cli/srun/crew.h"
+#include "cli/srun/exchange.h"
 #include "cli/srun/plan.h"
 #include "cli/srun/terminal.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     tenancy_t *tenancy;
     plan_t plan;
     crew_t crew;
+    exchange_t *exchange;
     outlet_t outlet;
     terminal_t terminal;
     ptrdiff_t turn; // the hand that is heard first
@@ -26,6 +28,7 @@ typedef struct {
     int64_t status;
     ending_t ending; // how far srun itself has gone in ending the step; in the end it just leaves
     bool has_killed;
+    bool has_stopped_task; // one has ended after its node was told to stop the step
     int64_t interrupt_time_ms;
     int64_t kill_time_ms; // for --wait
     int64_t done_time_ms; // when the last node said its last
@@ -44,6 +47,7 @@ void verdict_take_exit(session_t *session, const tiding_t *exit);
 void verdict_report(session_t *session, const hand_t *hand);
 void verdict_take_news(session_t *session, const step_news_t *before);
 void verdict_look_at_clock(session_t *session);
+void verdict_heed_mpi(session_t *session);
 
 // Each call goes further: SIGTERM, then SIGKILL, and then srun leaves without waiting.
 void verdict_end_step(session_t *session);

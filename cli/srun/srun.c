@@ -133,6 +133,11 @@ int srun_main(int argc, char **argv) {
         options_print_help(&srun_command_line, stdout);
         return EXIT_SUCCESS;
     }
+    if (text_equal(options.wishes.mpi, MPI_TYPE_LIST)) {
+        AUTO_FREE char *types = mpi_type_list();
+        fputs(types, stdout);
+        return EXIT_SUCCESS;
+    }
     if (options.terminal && !isatty(STDIN_FILENO)) {
         complain("srun", "Not using a pseudo-terminal, disregarding --pty option");
         options.terminal = false;

@@ -105,6 +105,7 @@ void verdict_take_exit(session_t *session, const tiding_t *exit) {
     int64_t wait_s = session->options->wait_s >= 0 ? session->options->wait_s : session->grant->settings.wait_s;
     int64_t status = exit_status_of(exit->exit_code, exit->exit_signal);
     session->has_exited[exit->rank] = true;
+    session->has_stopped_task |= exit->stopped_by != STOP_NONE;
     session->status = MAX(session->status, status);
     if (status) {
         arrput(session->failures, ((tiding_t){.rank = exit->rank,
@@ -166,5 +167,14 @@ void verdict_take_news(session_t *session, const step_news_t *before) {
 void verdict_look_at_clock(session_t *session) {
     if (session->kill_time_ms && clock_steady_ms() >= session->kill_time_ms && has_running_tasks(session)) {
         verdict_kill_the_rest(session, "Terminating job step, as its first task exited and --wait has run out");
+    }
+}
+
+// Ranks of a step that is being stopped die one by one, and each must keep its grace.
+void verdict_heed_mpi(session_t *session) {
+    const char *cause = exchange_abort_cause(session->exchange);
+    if (cause && !session->ending && !session->has_stopped_task && has_running_tasks(session)) {
+        session->status = MAX(session->status, EXIT_FAILURE);
+        verdict_kill_the_rest(session, cause);
     }
 }

@@ -50,6 +50,10 @@ bool lane_is_settled(const lane_t *lane) {
     return arrlen(lane->outbox) == 0;
 }
 
+bool lane_wants_more(const lane_t *lane) {
+    return lane_has_room(lane) || lane_is_settled(lane);
+}
+
 bool lane_take(lane_t *lane, bytes_t *message) {
     if (arrlen(lane->inbox) == 0) {
         return false;

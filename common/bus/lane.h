@@ -31,6 +31,8 @@ int64_t lane_window_among(int64_t sender_count);
 
 // Whether a further message would leave at once. One that is put anyway waits its turn.
 bool lane_has_room(const lane_t *lane);
+// The same, or nothing is on its way: a lane gets its first credit only once it has something to send.
+bool lane_wants_more(const lane_t *lane);
 // Takes `message`.
 void lane_put(lane_t *lane, bytes_t message);
 // Whether the peer has all that was put.

@@ -6,6 +6,7 @@
 #include "common/conf/names.h"
 #include "common/host/resource_limits.h"
 #include "common/limits.h"
+#include "common/protocol/mpi.h"
 #include "common/protocol/settings.h"
 
 static bool read_cluster_name(const conf_key_t *key, conf_value_t *value, char **error) {
@@ -120,3 +121,10 @@ const value_type_t as_cluster_name = {read_cluster_name, show_cluster_name};
 const value_type_t as_enforcement = {read_enforcement, show_enforcement};
 const value_type_t as_licenses = {read_licenses, NULL};
 const value_type_t as_limit_names = {read_limit_names, NULL};
+
+static bool read_mpi_type(const conf_key_t *key, conf_value_t *value, char **error) {
+    value->caveat = mpi_type_find(value->text) ? NULL : "only pmi2 and pmix are served, so it counts as none";
+    return true;
+}
+
+const value_type_t as_mpi_type = {.read = read_mpi_type};

@@ -3,7 +3,7 @@
 
 #include "common/conf/values.h"
 
-extern const value_type_t as_cluster_name, as_enforcement, as_licenses,
+extern const value_type_t as_cluster_name, as_enforcement, as_mpi_type, as_licenses,
     as_purge_age,   // 12months, 90days, 48hours or NONE, in minutes
     as_limit_names; // of resource limits, as in MEMLOCK,STACK; or ALL or NONE
 

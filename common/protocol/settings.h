@@ -31,7 +31,6 @@ ENUMERATION(enforcement, ENFORCEMENTS);
     F(TEXT, health_check_program, "HealthCheckProgram")                     \
     F(INT, health_check_interval_s, "HealthCheckInterval; 0 for never")     \
     F(RECORD(containment_rules), containment, "From cgroup.conf")           \
-    F(TEXT, mpi_default, "MpiDefault")                                      \
     F(TEXTS, withheld_limits, "Resource limits that jobs do not inherit, from PropagateResourceLimits[Except]")
 RECORD_TYPE(node_settings, NODE_SETTINGS_FIELDS);
 
@@ -43,6 +42,7 @@ RECORD_TYPE(kept_contents, KEPT_CONTENTS_FIELDS);
 #define LAUNCH_SETTINGS_FIELDS(F)                                          \
     F(INT, kill_on_bad_exit, "KillOnBadExit")                              \
     F(INT, wait_s, "WaitTime")                                             \
+    F(TEXT, mpi_default, "MpiDefault")                                     \
     F(TEXT, srun_prolog, "SrunProlog")                                     \
     F(TEXT, srun_epilog, "SrunEpilog")                                     \
     F(BOOL, interactive_step, "use_interactive_step, in LaunchParameters") \

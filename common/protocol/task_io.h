@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/notation/file_pattern.h"
+#include "common/protocol/mpi.h"
 #include "common/protocol/step.h"
 
 // Each has its own credit, so that input which nobody reads holds up no signal.
@@ -71,6 +72,7 @@ RECORD_TYPE(task_program, TASK_PROGRAM_FIELDS);
     F(BOOL, unbuffered, "Output for srun goes to a terminal, where libc flushes each line") \
     F(BOOL, terminal, "--pty: a terminal stands for task 0's three streams")                \
     F(RECORD(window_size), window, "That terminal's")                                       \
+    F(RECORD(mpi_plan), mpi, "For the node's MPI server")                                   \
     F(TEXT, task_prolog, "--task-prolog")                                                   \
     F(TEXT, task_epilog, "--task-epilog")
 RECORD_TYPE(task_plan, TASK_PLAN_FIELDS);

@@ -13,6 +13,7 @@
 #include "common/protocol/reservation.h"
 #include "common/protocol/statistics.h"
 #include "common/protocol/step_requests.h"
+#include "common/protocol/usage_query.h"
 
 // Its name in C, its name in messages, the records of its request and reply, and whether it can change anything.
 #define VERBS(V)                                                                     \
@@ -63,6 +64,7 @@
 // Likewise those that the controller passes on to a node's agent; see common/protocol/referral.h.
 #define REFERRED_VERBS(V)                                          \
     V(job_output, "job.output", output_query, output_piece, false) \
+    V(step_usage, "step.usage", usage_query, live_usage, false)    \
     V(node_examine, "node.examine", examination, diagnosis, false)
 
 typedef struct {

@@ -17,13 +17,14 @@
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/environment.h"
 #include "nodeagent/holder/job_files.h"
+#include "nodeagent/holder/liaison.h"
 #include "nodeagent/holder/owner.h"
 #include "nodeagent/holder/remark.h"
 #include "nodeagent/holder/task_hooks.h"
 #include "nodeagent/site.h"
 
 #define FALLBACK_FOLDER "/tmp"
-enum { FAILURE_PIPE = STDERR_FILENO + 1 };
+enum { FAILURE_PIPE = STDERR_FILENO + 1, MPI_SOCKET };
 
 static int64_t rank_number(const rank_t *rank) {
     return rank->assignment->launch.tasks.ranks[rank->local_rank];
@@ -44,8 +45,9 @@ static void take_descriptors(const rank_t *rank) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         dup2(rank->streams.ends[stream], stream);
     }
+    int mpi_socket = fcntl(rank->mpi_socket, F_DUPFD, MPI_SOCKET + 1); // out of the pipe's way
     dup3(rank->failure_pipe, FAILURE_PIPE, O_CLOEXEC);
-    closefrom(FAILURE_PIPE + 1);
+    closefrom(dup2(mpi_socket, MPI_SOCKET) < 0 ? MPI_SOCKET : MPI_SOCKET + 1);
     if (rank->plan->terminal && rank_number(rank) == 0) {
         ioctl(STDIN_FILENO, TIOCSCTTY, 0);
     }
@@ -90,7 +92,8 @@ static bool enter_step(const rank_t *rank, char **error) {
     environment_set_number("SLURM_PROCID", rank_number(rank));
     environment_set_number("SLURM_LOCALID", rank->local_rank);
     owner_set_limits(assignment);
-    return containment_enter(assignment, rank->local_rank, rank_number(rank), error);
+    return (rank->mpi_socket < 0 || liaison_enter(MPI_SOCKET, error)) &&
+           containment_enter(assignment, rank->local_rank, rank_number(rank), error);
 }
 
 // Like Slurm, it looks in the work folder last.

@@ -9,6 +9,7 @@ typedef struct {
     int64_t local_rank;
     task_streams_t streams;
     int failure_pipe; // for the reason why the task could not start
+    int mpi_socket;   // or -1
 } rank_t;
 
 // As the job's owner, in the step's folder, with its files, environment and limits, and between the task prologs and

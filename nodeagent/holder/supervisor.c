@@ -14,6 +14,7 @@
 #include "common/host/clock.h"
 #include "common/host/file.h"
 #include "common/host/log.h"
+#include "common/protocol/usage_query.h"
 #include "nodeagent/contain/containment.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/remark.h"
@@ -172,6 +173,17 @@ void supervisor_signal(supervisor_t *supervisor, int signal, signal_target_t tar
     }
 }
 
+static void answer_inquiry(supervisor_t *supervisor, referral_t *inquiry) {
+    AUTO_RECORD(live_usage) live = {.usage = containment_usage(supervisor->containment)};
+    AUTO_ARRAY process_t *processes = process_survey();
+    EACH(process, processes) {
+        arrput(live.pids, process->id);
+    }
+    bytes_free(&inquiry->answer);
+    inquiry->answer = record_pack(live_usage_type(), &live);
+    supervisor_send(supervisor, &(dispatch_t){.inquiry = *inquiry});
+}
+
 static bool obey_next(supervisor_t *supervisor, char **error) {
     AUTO_RECORD(instruction) instruction = {0};
     if (!wire_reader_take(&supervisor->reader, instruction_type(), &instruction, error)) {
@@ -187,6 +199,8 @@ static bool obey_next(supervisor_t *supervisor, char **error) {
         supervisor_signal(supervisor, instruction.signal, instruction.target);
     } else if (instruction.kind == ORDER_NOTIFY) {
         say(supervisor, instruction.text);
+    } else if (instruction.inquiry.verb) {
+        answer_inquiry(supervisor, &instruction.inquiry);
     }
     return true;
 }

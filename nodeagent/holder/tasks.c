@@ -12,9 +12,10 @@
 #include "common/limits.h"
 #include "common/protocol/step.h"
 #include "nodeagent/holder/child.h"
+#include "nodeagent/holder/liaison.h"
 #include "nodeagent/holder/rank.h"
 
-enum { LAST_WORDS_MS = 1000 }; // srun has this long to hear of tasks that had to be killed
+enum { LAST_WORDS_MS = 1000 }; // for an MPI server to wind up, and for srun to hear of tasks that had to be killed
 
 typedef struct {
     assignment_t assignment; // borrowed, and its context from the plan
@@ -22,6 +23,7 @@ typedef struct {
     tether_t tether;
     task_plan_t plan;
     plumbing_t *plumbing; // once the tasks have been started
+    liaison_t *liaison;   // likewise
     pid_t *children;      // by local rank; 0 for one that has ended
     pid_t emptier;        // of the output files, while it runs
     int64_t running;
@@ -72,6 +74,7 @@ static tiding_t note_exit(tasks_t *tasks, int64_t local_rank, int status) {
 static void on_reaped(void *context, pid_t child, int status) {
     tasks_t *tasks = context;
     tasks->emptier = child == tasks->emptier ? 0 : tasks->emptier;
+    liaison_note_reaped(tasks->liaison, child, status, &tasks->result.failure);
     EACH(known, tasks->children) {
         if (*known == child) {
             *known = 0;
@@ -134,11 +137,13 @@ static void take_turn(tasks_t *tasks, int64_t deadline_ms) {
     if (tasks->plumbing) {
         plumbing_watch(tasks->plumbing, &watched);
     }
+    liaison_watch(tasks->liaison, &watched);
     int64_t probe_ms = tether_flush(&tasks->tether);
     supervisor_turn(tasks->supervisor, &watched, MIN(probe_ms, deadline_ms));
     if (tasks->plumbing) {
         plumbing_move(tasks->plumbing, watched);
     }
+    liaison_move(tasks->liaison);
     obey_srun(tasks);
     if (tasks->plumbing && supervisor_stop_cause(tasks->supervisor)) {
         plumbing_hang_up(tasks->plumbing);
@@ -173,6 +178,7 @@ static void prepare(tasks_t *tasks) {
 
 static bool start_task(tasks_t *tasks, int failure_pipe, char **error) {
     rank_t rank = {&tasks->assignment, &tasks->plan, arrlen(tasks->children), .failure_pipe = failure_pipe};
+    rank.mpi_socket = liaison_take_socket(tasks->liaison, rank.local_rank);
     int64_t number = tasks->assignment.launch.tasks.ranks[rank.local_rank];
     bool is_connected = plumbing_connect(tasks->plumbing, number, &rank.streams, error);
     pid_t child = is_connected ? supervisor_fork(tasks->supervisor, error) : -1;
@@ -180,6 +186,9 @@ static bool start_task(tasks_t *tasks, int failure_pipe, char **error) {
         rank_become(rank);
     }
     task_streams_close(&rank.streams);
+    if (rank.mpi_socket >= 0) {
+        close(rank.mpi_socket);
+    }
     if (child > 0) {
         arrput(tasks->children, child);
         tasks->running++;
@@ -195,6 +204,9 @@ static char *read_failure(int failure_pipe) {
 
 static void run(tasks_t *tasks) {
     step_result_t *result = &tasks->result;
+    if (!liaison_start(&tasks->liaison, &tasks->tether, &tasks->plan.mpi, &result->failure)) {
+        return;
+    }
     int failures[2];
     if (pipe2(failures, O_CLOEXEC | O_NONBLOCK) < 0) {
         result->failure = text_format("cannot make a pipe: %s", strerror(errno));
@@ -208,6 +220,10 @@ static void run(tasks_t *tasks) {
     obey_srun(tasks);
     while (tasks->running && !result->failure) {
         take_turn(tasks, NO_DEADLINE);
+    }
+    int64_t deadline_ms = clock_steady_ms() + LAST_WORDS_MS;
+    while (!result->failure && !liaison_wind_up(tasks->liaison) && deadline_wait_ms(deadline_ms)) {
+        take_turn(tasks, deadline_ms);
     }
     supervisor_look_back(tasks->supervisor);
     tasks->task_failure = read_failure(failures[0]);
@@ -245,6 +261,7 @@ step_result_t tasks_run(supervisor_t *supervisor, const assignment_t *assignment
     }
     result->stopped_by = supervisor_stop_cause(supervisor);
     supervisor_kill_the_rest(supervisor);
+    liaison_destroy(&tasks.liaison);
     if (result->failure) {
         on_remark(&tasks, result->failure);
         result->exit_code = EXIT_FAILURE;

@@ -55,5 +55,5 @@ void tether_tell(tether_t *tether, tiding_t tiding) {
 }
 
 bool tether_is_settled(const tether_t *tether) {
-    return lane_is_settled(&tether->lanes[LANE_TASKS]);
+    return lane_is_settled(&tether->lanes[LANE_TASKS]) && lane_is_settled(&tether->lanes[LANE_MPI]);
 }
