@@ -124,7 +124,7 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
         const char *name;
         char *value; // NULL if no option sets it
     } variables[] = {
-        {"SLURM_SUBMIT_DIR", getcwd(NULL, 0)},
+        {"SLURM_SUBMIT_DIR", options->within_job && getenv("SLURM_SUBMIT_DIR") ? NULL : getcwd(NULL, 0)},
         {"SLURM_EXPORT_ENV", text_copy(exports_all ? NULL : options->export)},
         {"SLURM_GET_USER_ENV", count_or_null(context->login_environment)},
         {"SLURM_OPEN_MODE", text_copy(open_modes[options->request.append])},
@@ -142,7 +142,7 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
         {"SLURM_GPUS_PER_SOCKET", text_copy(options->typed.gpus_per_socket)},
         {"SLURM_GPUS_PER_TASK", text_copy(options->typed.gpus_per_task)},
     };
-    bool inside_job = getenv("SLURM_JOB_ID") != NULL;
+    bool inside_job = getenv("SLURM_JOB_ID") && !options->within_job;
     for (size_t row = 0; row < COUNT_OF(variables); row++) {
         AUTO_FREE char *value = variables[row].value;
         if (value) {
@@ -157,7 +157,7 @@ bool environment_gather(const job_options_t *options, job_context_t *context, ch
     AUTO_TEXTS char **items = split_items(options->export);
     bool everything = options->export ? has_word(items, "ALL") : !options->export_file;
     context->login_environment =
-        options->login_environment || (options->export && !everything && !has_word(items, "NIL"));
+        options->login_environment || (options->export && !options->for_step && !everything && !has_word(items, "NIL"));
     inherit(everything, &context->environment);
     if (options->export_file && !add_file(options->export_file, &context->environment, error)) {
         return false;

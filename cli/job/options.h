@@ -37,6 +37,8 @@ RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
     F(TEXT, export, "--export")                                                                             \
     F(TEXT, export_file, "--export-file")                                                                   \
     F(BOOL, login_environment, "--get-user-env")                                                            \
+    F(BOOL, for_step, "They are srun's, whose tasks get no login environment") \
+    F(BOOL, within_job, "It asks for no job, so the variables that tell of the job's options stay") \
     F(TEXT, propagate, "--propagate")                                                                       \
     F(TEXT, umask, "In octal, if it is not to be the process's")                                            \
     F(BOOL, hold, "--hold")                                                                                 \

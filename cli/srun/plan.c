@@ -130,21 +130,6 @@ static bool choose_programs(plan_t *plan, const srun_options_t *options, int64_t
     return plan->programs && multi_prog_covers(plan->programs, task_count, error);
 }
 
-// SLURM_SUBMIT_DIR stays the job's, whatever folder srun is in.
-static bool gather_context(const srun_options_t *options, job_context_t *context, char **error) {
-    const char *submit_dir = options->job_id ? getenv("SLURM_SUBMIT_DIR") : NULL;
-    bool good = context_gather(&options->job, context, error);
-    context->login_environment = false;
-    EACH(entry, context->environment) {
-        if (submit_dir && text_starts_with(*entry, "SLURM_SUBMIT_DIR=")) {
-            text_replace_formatted(entry, "SLURM_SUBMIT_DIR=%s", submit_dir);
-        } else if (text_starts_with(*entry, "SLURM_GET_USER_ENV=")) {
-            text_set(entry, "SLURM_GET_USER_ENV=0");
-        }
-    }
-    return good;
-}
-
 static mpi_plan_t plan_mpi(const step_grant_t *grant) {
     const step_t *step = &grant->step;
     const mpi_type_t *type = mpi_type_find(text_or(step->wishes.mpi, grant->settings.mpi_default));
@@ -189,7 +174,7 @@ bool plan_make(plan_t *plan, const srun_options_t *options, const step_grant_t *
     };
     choose_conduits(&plan->common, options, step_task_count(step));
     return choose_programs(plan, options, step_task_count(step), error) &&
-           gather_context(options, &plan->common.context, error) && connect_tasks(plan, options, step, error);
+           context_gather(&options->job, &plan->common.context, error) && connect_tasks(plan, options, step, error);
 }
 
 task_plan_t plan_for_node(const plan_t *plan, const step_part_t *part) {

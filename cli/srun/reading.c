@@ -113,7 +113,7 @@ static bool settle(srun_options_t *options, char **error) {
         options->wishes.overlap = true;
         text_set(&options->job.distribution, NULL);
     }
-    options->wishes.exact |= request->cpus_per_task || request->exclusive;
+    options->wishes.exact |= request->cpus_per_task || request->cpus_per_gpu || request->exclusive;
     options->wishes.exact &= options->job_id && !options->whole;
     options->wishes.sole = !options->job_id;
     return (!options->multi_prog || read_multi_prog(options, error)) && request_choose_memory(&options->job, error) &&
@@ -132,6 +132,8 @@ bool srun_read_options(int argc, char **argv, srun_options_t *options, char **er
     if (options->job_id) {
         forget_description_of_job(&options->job);
     }
+    options->job.for_step = true;
+    options->job.within_job = options->job_id;
     options->job.reading = SOURCE_TYPED;
     for (int index = first_operand; index < argc; index++) {
         arrput(options->command, text_copy(argv[index]));

@@ -87,6 +87,9 @@ int64_t step_cpu_count(const step_t *step);
 bool step_names_memory(const step_t *step);
 bool step_names_gres(const step_t *step);
 
+// Its cpus_per_task, with the threads that --threads-per-core and --ntasks-per-core leave idle in the job's `share`.
+int64_t step_cpus_held_per_task(const step_t *step, const job_t *job, const share_t *share);
+
 // A step of `job` that has nothing but its number and what it takes from the job.
 step_t step_of_job(const job_t *job, int64_t number);
 

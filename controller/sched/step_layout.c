@@ -5,6 +5,8 @@
 #include "common/notation/hostlist.h"
 #include "controller/sched/step_ranks.h"
 #include "controller/sched/step_room.h"
+#include "common/limits.h"
+#include "common/protocol/tres.h"
 
 // One of the job's nodes, in one try at a layout.
 typedef struct {
@@ -29,7 +31,6 @@ typedef struct {
     amount_t *gres_per_node;
     amount_t *gres_per_task;
     amount_t *gres_per_step;
-    int64_t cpus_per_task;
     bool follows_job; // each node gets the tasks that the job has there
 } layout_t;
 
@@ -76,6 +77,28 @@ static bool check_required_nodes(layout_t *layout, problem_t *problem) {
     return true;
 }
 
+static bool read_gres_per_socket(layout_t *layout, problem_t *problem) {
+    const job_request_t *request = &layout->step->request;
+    AUTO_AMOUNTS *amounts = NULL;
+    bool good = read_gres(request->gres_per_socket, &amounts, problem);
+    EACH(kind, amounts) {
+        int64_t count = MIN(kind->count, MAX_NODE_DEVICES) * MAX(request->min_sockets, 1);
+        amounts_add(&layout->gres_per_node, kind->name, kind->type, count);
+    }
+    return good;
+}
+
+// --ntasks-per-gpu counts the tasks, of the GPUs that the step names in all, or else of the job's.
+static void imply_tasks(layout_t *layout) {
+    job_request_t *request = &layout->step->request;
+    if (request->tasks_per_gpu && !request->tasks) {
+        AUTO_AMOUNTS *tres = job_allocated_tres(&layout->job->record);
+        int64_t named = amounts_count(layout->gres_per_step, GPU, NULL);
+        int64_t gpus = named ? named : amounts_count(tres, "gres/" GPU, NULL);
+        request->tasks = MIN(gpus, MAX_TASKS) * request->tasks_per_gpu;
+    }
+}
+
 static bool read_request(layout_t *layout, problem_t *problem) {
     const step_t *step = layout->step;
     const job_request_t *request = &step->request;
@@ -86,7 +109,7 @@ static bool read_request(layout_t *layout, problem_t *problem) {
     }
     return read_list(request->excluded_nodes, &layout->excluded, problem) && check_required_nodes(layout, problem) &&
            read_gres(request->gres_per_node, &layout->gres_per_node, problem) &&
-           read_gres(request->gres_per_task, &layout->gres_per_task, problem) &&
+           read_gres_per_socket(layout, problem) && read_gres(request->gres_per_task, &layout->gres_per_task, problem) &&
            read_gres(request->gres_per_job, &layout->gres_per_step, problem);
 }
 
@@ -97,7 +120,7 @@ static int64_t memory_capacity(const layout_t *layout, const site_t *site) {
         return INT64_MAX;
     }
     if (request->memory_per_cpu_mb) {
-        return site->room->memory_mb / request->memory_per_cpu_mb / layout->cpus_per_task;
+        return site->room->memory_mb / request->memory_per_cpu_mb / layout->step->cpus_per_task;
     }
     return request->memory_mb <= site->room->memory_mb ? INT64_MAX : 0;
 }
@@ -125,7 +148,7 @@ static int64_t capacity_of(const layout_t *layout, const site_t *site) {
     }
     int64_t capacity = layout->follows_job   ? site->whole->tasks
                        : request->overcommit ? INT64_MAX
-                                             : free_cpus / layout->cpus_per_task;
+                                             : free_cpus / step_cpus_held_per_task(step, &layout->job->record, site->whole);
     capacity = MIN(capacity, request->tasks_per_node ? request->tasks_per_node : INT64_MAX);
     capacity = MIN(capacity, MIN(memory_capacity(layout, site), gres_capacity(layout, site)));
     return MIN(capacity, layout->cluster->conf.settings.max_tasks_per_node);
@@ -212,11 +235,16 @@ static int64_t choose_sites(const layout_t *layout, site_t *sites) {
     return chosen >= counts.least && chosen <= tasks && capacity >= tasks ? tasks : 0;
 }
 
-static void take_cpus(const layout_t *layout, const share_t *room, share_t *share) {
-    int64_t count = layout->step->wishes.exact ? share->tasks * layout->cpus_per_task : INT64_MAX;
-    for (int64_t index = 0; index < MIN(count, arrlen(room->cpus)); index++) {
-        arrput(share->cpus, room->cpus[index]);
+static bool take_cpus(const layout_t *layout, const site_t *site, share_t *share) {
+    const step_t *step = layout->step;
+    int64_t for_tasks = share->tasks * step_cpus_held_per_task(step, &layout->job->record, site->whole);
+    int64_t for_gpus = step->request.cpus_per_gpu * share_count_gres(share, &(amount_t){.name = GPU});
+    int64_t count = step->wishes.exact ? MAX(for_tasks, for_gpus) : INT64_MAX;
+    for (int64_t index = 0; index < MIN(count, arrlen(site->room->cpus)); index++) {
+        arrput(share->cpus, site->room->cpus[index]);
     }
+    share->threads = site->whole->threads;
+    return arrlen(share->cpus) >= for_gpus;
 }
 
 static void take_gres(const layout_t *layout, share_t *room, share_t *share) {
@@ -262,7 +290,7 @@ static int64_t memory_of(const layout_t *layout, const site_t *site, const share
     }
     int64_t cpus = arrlen(share->cpus);
     if (request->memory_mb || request->memory_per_cpu_mb) {
-        return request->memory_mb + request->memory_per_cpu_mb * MIN(cpus, share->tasks * layout->cpus_per_task);
+        return request->memory_mb + request->memory_per_cpu_mb * MIN(cpus, share->tasks * layout->step->cpus_per_task);
     }
     return MIN(layout->job->record.memory_per_cpu_mb ? layout->job->record.memory_per_cpu_mb * cpus : INT64_MAX,
                site->whole->memory_mb);
@@ -278,12 +306,12 @@ static bool fill_parts(const layout_t *layout, site_t *sites, int64_t tasks, ste
     }
     ranks_deal(*parts, tasks, &layout->step->wishes);
     EACH(part, *parts) {
-        take_cpus(layout, chosen[part - *parts]->room, &part->share);
         take_gres(layout, chosen[part - *parts]->room, &part->share);
     }
     bool fits = take_gres_of_step(layout, chosen, *parts);
     EACH(part, *parts) {
         const site_t *site = chosen[part - *parts];
+        fits &= take_cpus(layout, site, &part->share);
         part->share.memory_mb = memory_of(layout, site, &part->share);
         fits &= !step_names_memory(layout->step) || !site->whole->memory_mb ||
                 part->share.memory_mb <= site->room->memory_mb;
@@ -325,7 +353,7 @@ static bool find_shape(layout_t *layout) {
     };
     for (size_t row = 0; row < COUNT_OF(shapes); row++) {
         layout->follows_job = shapes[row].follows_job;
-        layout->cpus_per_task = shapes[row].cpus_per_task;
+        layout->step->cpus_per_task = shapes[row].cpus_per_task;
         if (shapes[row].applies && try_layout(layout, false)) {
             return true;
         }
@@ -361,10 +389,10 @@ bool step_lay_out(const cluster_t *cluster, const job_entry_t *job, step_t *step
     if (!read_request(&layout, problem)) {
         return false;
     }
+    imply_tasks(&layout);
     if (!find_shape(&layout)) {
         return explain_misfit(&layout, problem);
     }
-    step->cpus_per_task = layout.cpus_per_task;
     if (step->wishes.overlap || !arrlen(job->steps)) {
         return true;
     }

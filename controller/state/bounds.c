@@ -47,7 +47,7 @@ bounds_t job_bounds(const cluster_t *cluster, const job_t *job, const node_entry
 
 static int64_t gpus_per_task(const job_request_t *request) {
     AUTO_AMOUNTS *amounts = gres_of(request->gres_per_task);
-    return amounts_count(amounts, GPU, NULL);
+    return request->tasks_per_gpu ? 1 : amounts_count(amounts, GPU, NULL);
 }
 
 // A step that named no memory has only the job's limit.
@@ -59,9 +59,9 @@ bounds_t step_bounds(const cluster_t *cluster, const job_t *job, const step_t *s
     record_assign(holding_type(), &bounds.step,
                   &(holding_t){.cpus = part->share.cpus, .gpus = gpus, .memory_mb = memory_mb});
     bounds.tasks = step->wishes.interactive ? 0 : part->share.tasks;
-    bounds.cpus_per_task = step->cpus_per_task;
+    bounds.cpus_per_task = step_cpus_held_per_task(step, job, &part->share);
     bounds.gpus_per_task =
-        step->wishes.interactive ? 0 : gpus_per_task(step_names_gres(step) ? &step->request : &job->request);
+        step->wishes.interactive ? 0 : gpus_per_task(step_names_gres(step) || step->request.tasks_per_gpu ? &step->request : &job->request);
     bounds.cpu_bind = text_copy(step->wishes.cpu_bind);
     return bounds;
 }

@@ -105,13 +105,13 @@ static void add_memory(char ***variables, const job_t *job) {
 
 // By the ledger's numbers. A node that hides the others' devices numbers them afresh for the job's processes.
 // On a cluster that hands out no GPUs, the submitter's own choice of them is left alone.
-static void add_gpus(char ***variables, const share_t *share, const settings_t *settings) {
+static void add_gpus(char ***variables, const char *name, const share_t *share, const settings_t *settings) {
     AUTO_ARRAY int64_t *gpus = share_devices(share, GPU);
     AUTO_FREE char *list = NULL;
     EACH(gpu, gpus) {
         text_append(&list, "%s%" PRId64, list ? "," : "", *gpu);
     }
-    add_text(variables, "SLURM_JOB_GPUS", list);
+    add_text(variables, name, list);
     add_unless_zero(variables, "SLURM_GPUS_ON_NODE", arrlen(gpus));
     if (gpus || texts_contain(settings->gres_types, GPU)) {
         add_text(variables, "CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES", list);
@@ -153,7 +153,7 @@ char **job_variables(const job_t *job, const own_step_t *step, const settings_t 
     char **variables = NULL;
     add_identity(&variables, job, settings);
     add_allocation(&variables, job);
-    add_gpus(&variables, job_find_share(job, step->node), settings);
+    add_gpus(&variables, "SLURM_JOB_GPUS", job_find_share(job, step->node), settings);
     if (step->number == STEP_BATCH) {
         add_for_script(&variables, job);
     } else {
@@ -205,17 +205,11 @@ static char *join_numbers(const int64_t *numbers) {
     return texts_join(texts, ",");
 }
 
-char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part) {
+char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part, const settings_t *settings) {
     char **variables = texts_copy(common);
     add_number(&variables, "SLURM_NODEID", part - step->parts);
-    add_number(&variables, "SLURM_CPUS_ON_NODE", arrlen(part->share.cpus));
+    add_number(&variables, "SLURM_CPUS_ON_NODE", share_usable_cpus(job, &part->share));
     add_owned(&variables, "SLURM_GTIDS", join_numbers(part->ranks));
-    AUTO_ARRAY int64_t *job_gpus = share_devices(job_find_share(job, part->share.node), GPU);
-    AUTO_ARRAY int64_t *gpus = share_devices(&part->share, GPU);
-    if (job_gpus) {
-        add_owned(&variables, "SLURM_STEP_GPUS CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES",
-                  join_numbers(gpus));
-        add_unless_zero(&variables, "SLURM_GPUS_ON_NODE", arrlen(gpus));
-    }
+    add_gpus(&variables, "SLURM_STEP_GPUS", &part->share, settings);
     return variables;
 }

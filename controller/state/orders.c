@@ -77,7 +77,7 @@ void order_tasks_launched(cluster_t *cluster, const job_t *job, const step_t *st
             continue;
         }
         node_entry_t *node = node_table_find(&cluster->nodes, each->share.node);
-        AUTO_TEXTS char **variables = step_part_variables(common, job, step, each);
+        AUTO_TEXTS char **variables = step_part_variables(common, job, step, each, &cluster->conf.settings);
         AUTO_RECORD(bounds) bounds = step_bounds(cluster, job, step, each, node);
         launch_t launch = {
             .uid = job->uid,

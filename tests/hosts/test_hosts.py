@@ -118,6 +118,37 @@ class Hosts(unittest.TestCase):
             started = [line.split()[:2] for line in self.lines(f"{user}.started")]
             self.assertCountEqual(started, [[worker, user] for worker in WORKERS])
 
+    def test_srun_carries_input_and_output_between_the_login_host_and_the_workers(self):
+        relay = 'seq 100000 | srun -N8 --mem=10 sh -c "echo \\$(hostname) \\$(id -un) \\$(cksum)"'
+        total = self.login.output("sh", "-c", "seq 100000 | cksum")
+        lines = self.login.output("sh", "-c", relay, user="alice").splitlines()
+        self.assertCountEqual(lines, [f"{worker} alice {total}" for worker in WORKERS])
+
+    def test_srun_in_a_script_reaches_its_own_worker_and_another(self):
+        self.login.output("sbatch", "--wait", "-w", "w[3-4]", "--mem=10", "-o", "nested", "--wrap", "srun -l hostname",
+                          user="alice")
+        self.assertCountEqual(self.lines("nested"), ["0: w3", "1: w4"])
+
+    def test_srun_pty_from_the_login_host_gives_a_shell_on_a_worker(self):
+        shell = "stty rows 31 cols 97; srun -w w2 --mem=10 --pty sh -i"
+        terminal = self.login.start("script", "-qec", shell, "/dev/null", user="alice", stdin=subprocess.PIPE)
+        self.addCleanup(terminal.communicate)
+        self.addCleanup(self.head.run, "scancel", "-u", "alice")
+        terminal.stdin.write("echo $(hostname) $(id -un) $(stty size) $(stat -c %U $(tty)) >typed; exit 7\n")
+        terminal.stdin.flush()
+        self.assertEqual(terminal.wait(60), 7)
+        self.assertEqual(self.lines("typed"), ["w2 alice 31 97 alice"])
+
+    def test_salloc_whose_host_has_gone_loses_its_job(self):
+        self.configure("s/^SlurmdTimeout=.*/SlurmdTimeout=8/")
+        holder = self.login.start("salloc", "--mem=10", "sh", "-c", "echo $SLURM_JOB_ID; read end", user="alice",
+                                  stdin=subprocess.PIPE)
+        self.addCleanup(self.wait_for, "the login host to return", lambda: not self.login.run("squeue").returncode)
+        self.addCleanup(holder.communicate)
+        job = holder.stdout.readline().strip()
+        self.cut_off(self.login)
+        self.await_state(job, "CANCELLED")
+
     def test_clocks_disagree_and_a_time_limit_still_counts_from_the_start(self):
         clocks = [int(self.hosts[name].output("date", "+%s")) for name in ("head", "w1", "login")]
         self.assertGreater(min(abs(clock - clocks[0]) for clock in clocks[1:]), 3600)

@@ -32,6 +32,24 @@ static void act(rig_t *rig, dice_t *dice) {
     rig_act(rig, verb, any_job(rig, dice));
 }
 
+// As salloc and srun do, in jobs of any kind and state.
+static void run_step(rig_t *rig, dice_t *dice) {
+    int64_t job_id = any_job(rig, dice);
+    bool is_sole = one_in(dice, 4);
+    if (is_sole || one_in(dice, 4)) {
+        job_id = rig_try_submit(rig, (submission_t){.interactive = true, .request = {.tasks = roll(dice, 1, 6), .no_kill = one_in(dice, 2)}});
+    }
+    step_request_t request = {
+        .job_id = job_id,
+        .request = {.work_dir = "/", .tasks = roll(dice, 0, 4), .time_limit_minutes = roll(dice, 0, 2), .no_kill = one_in(dice, 2)},
+        .wishes = {.sole = is_sole, .exact = !is_sole && one_in(dice, 2), .overlap = one_in(dice, 4)},
+    };
+    rig_ask(rig, &verb_step_create, &request, NULL);
+    if (one_in(dice, 5)) {
+        rig_ask(rig, &verb_job_finish, &(job_finish_t){.job_id = any_job(rig, dice)}, NULL);
+    }
+}
+
 static void end_step(rig_t *rig, dice_t *dice) {
     if (arrlen(rig->steps)) {
         ptrdiff_t index = roll(dice, 0, arrlen(rig->steps) - 1);
@@ -67,14 +85,22 @@ static void drain_queue(rig_t *rig) {
     for (int64_t id = 1; id <= rig->stored.last_job_id; id++) {
         rig_act(rig, &verb_job_release, id);
     }
-    while (arrlen(rig->steps)) {
-        rig_end_step(rig, 0, 0);
-    }
+    do {
+        while (arrlen(rig->steps)) {
+            rig_end_step(rig, 0, 0);
+        }
+        for (int64_t id = 1; id <= rig->stored.last_job_id; id++) {
+            const job_entry_t *job = job_table_find(&rig->core->cluster->jobs, id);
+            if (job && job->record.interactive) {
+                rig_act(rig, &verb_job_cancel, id);
+            }
+        }
+    } while (arrlen(rig->steps));
 }
 
 TEST_EACH(random_requests_lose_no_job_and_launch_none_twice, SEEDS) {
     static void (*const moves[])(rig_t *, dice_t *) = {submit,   submit,   submit,   act,         act,
-                                                       end_step, end_step, end_step, change_node, pass_time};
+                                                       end_step, end_step, end_step, change_node, pass_time, run_step, run_step};
     AUTO_FREE char *conf = text_format("NodeName=n[1-%d] CPUs=4 RealMemory=4000\nMinJobAge=120\n%s"
                                        "PartitionName=main Nodes=ALL Default=YES\nPartitionName=side Nodes=n[2-4]\n",
                                        NODE_COUNT, _i % 2 ? "Prolog=/prolog\nEpilog=/epilog\n" : "");
@@ -87,6 +113,7 @@ TEST_EACH(random_requests_lose_no_job_and_launch_none_twice, SEEDS) {
     EACH(job, rig->stored.jobs) {
         ck_assert_msg(job_is_finished(job) || job->dependencies, "job %" PRId64 " is stuck", job->id);
     }
+    ck_assert_int_eq(arrlen(rig->stored.steps), 0);
     ck_assert_int_eq(arrlen(rig->stored.jobs) + arrlen(rig->retired), rig->stored.last_job_id);
     EACH(launch, rig->launched) {
         for (const step_id_t *earlier = rig->launched; launch->number == STEP_BATCH && earlier < launch; earlier++) {

@@ -7,6 +7,15 @@
 
 static const int64_t FIRST_MOMENT_MS = 1800000000000;
 
+static bool is_stored(const rig_t *rig, const step_t *step) {
+    EACH(stored, rig->stored.steps) {
+        if (record_equal(step_type(), stored, step)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // check's assertions cost a system call each, even when they hold, so these fail by hand.
 static void check_state(rig_t *rig) {
     cluster_t *cluster = rig->core->cluster;
@@ -18,6 +27,11 @@ static void check_state(rig_t *rig) {
         const job_t *stored = fake_stored_job(rig, job->record.id);
         if (!stored || !record_equal(job_type(), stored, &job->record)) {
             ck_abort_msg("job %" PRId64 " has a change that was not stored", job->record.id);
+        }
+        EACH(step, job->steps) {
+            if (!is_stored(rig, *step)) {
+                ck_abort_msg("a step of job %" PRId64 " has a change that was not stored", job->record.id);
+            }
         }
     }
 }
@@ -124,7 +138,7 @@ void rig_do(rig_t *rig, const verb_t *verb, const void *request, void *reply) {
 }
 
 int64_t rig_try_submit(rig_t *rig, submission_t submission) {
-    submission.script = (bytes_t){.data = "#!/bin/sh", .size = sizeof "#!/bin/sh" - 1};
+    submission.script = (bytes_t){.data = "#!/bin/sh", .size = submission.interactive ? 0 : sizeof "#!/bin/sh" - 1};
     submission.request.work_dir = "/";
     AUTO_RECORD(submit_reply) reply = {0};
     rig_ask(rig, &verb_job_submit, &submission, &reply);
