@@ -5,7 +5,8 @@ BIN := $(BUILD)/bin
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc))
 
-LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson
+LIBRARIES := libzmq libczmq msgpack libuv libsodium sqlite3 hwloc jansson libmicrohttpd
+CHART_JS_DIR ?= /usr/share/javascript/chart.js
 LIBRARY_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 DIALECT = -std=gnu17 -D_GNU_SOURCE -I. $(LIBRARY_HEADERS)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
@@ -27,7 +28,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 all:
 
 $(BUILD)/libraries-found:
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' deploy/check-libraries $(LIBRARIES)
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CHART_JS_DIR='$(CHART_JS_DIR)' deploy/check-libraries $(LIBRARIES)
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
@@ -36,6 +37,10 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 
 # stb_ds hashes by shifting signed bytes.
 $(BUILD)/obj/common/base/containers.o: override CFLAGS += -fno-sanitize=shift
+
+# The assembler reads the dashboard's files, which the compiler's list of dependencies does not know of.
+$(BUILD)/obj/cli/web/http/files.o: override CFLAGS += -Wa,-Icli/web/page,-I$(CHART_JS_DIR)
+$(BUILD)/obj/cli/web/http/files.o: $(wildcard cli/web/page/* $(CHART_JS_DIR)/chart.min.js)
 
 # Each folder is an archive, less its main.c files, so that programs and unit tests link the same objects.
 # It depends on the folders too, as they change when a file is removed.
@@ -58,6 +63,7 @@ endef
 $(eval $(call program,jitney,cli))
 $(eval $(call program,jitney-watch,cli/watch))
 $(eval $(call program,jitney-mailer,cli/mailer))
+$(eval $(call program,jitney-web,cli/web))
 $(eval $(call program,jitney-hosts,cli/hosts))
 $(eval $(call program,jitney-broker,broker))
 $(eval $(call program,jitney-controller,controller))
@@ -94,6 +100,7 @@ include tests/kernel/kernel.mk
 include tests/history/history.mk
 include tests/clients/clients.mk
 include tests/bench/bench.mk
+include tests/web/web.mk
 include tests/manual/manual.mk
 include tests/simulation/simulation.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

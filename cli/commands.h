@@ -41,6 +41,7 @@
     /* changing */ \
     C("scontrol", scontrol_main, "show and change jobs, nodes and partitions") \
     C("sacctmgr", sacctmgr_main, "show and change accounts, users, QOS and their limits") \
+    C("web", web_main, "serve a live dashboard, and metrics for Prometheus") \
     C("watch", watch_main, "print a line for each change, as it happens") \
     C("wait", wait_main, "wait for jobs to end, and exit with their status") \
     C("logs", logs_main, "print a job's output, from any host") \

@@ -36,3 +36,7 @@ int watch_main(int argc, char **argv) {
 int simulate_main(int argc, char **argv) {
     return hand_over("jitney-simulate", argv + 1);
 }
+
+int web_main(int argc, char **argv) {
+    return hand_over("jitney-web", argv + 1);
+}

@@ -2,6 +2,8 @@
 #
 #     docker compose -f deploy/compose.yaml up -d --scale worker=8
 #     docker compose -f deploy/compose.yaml exec --user user head sbatch --wrap hostname
+#
+# The dashboard is then at http://localhost:7462/.
 services:
   head:
     image: jitney
@@ -10,6 +12,7 @@ services:
       dockerfile: deploy/Dockerfile
     hostname: head
     command: [start-head]
+    ports: ["127.0.0.1:${WEB_PORT:-7462}:7462"]
     volumes: ["state:/var/lib/jitney", "join:/join", "shared:/shared"]
     healthcheck: &healthcheck
       test: jitney status --quiet

@@ -11,7 +11,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
 VERSION = $(shell sed -n 's/.*JITNEY_VERSION "\(.*\)"/\1/p' common/version.h)
 UNITS := $(notdir $(wildcard deploy/systemd/*.service))
-MANUAL := $(wildcard README.md docs/*.md)
+MANUAL := $(wildcard README.md docs/*.md docs/*.png)
 
 install: install-programs install-slurm-commands
 

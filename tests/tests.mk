@@ -65,7 +65,7 @@ PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scrip
 TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py tests/bench_events.py \
 	tests/bench/scale.py tests/bench/pretend_cluster.py
 
-LINTERS := lint-format lint-python lint-shell lint-tidy
+LINTERS := lint-format lint-python lint-shell lint-page lint-tidy
 .PHONY: $(LINTERS)
 
 lint:
@@ -82,6 +82,11 @@ lint-python:
 
 lint-shell:
 	shellcheck --external-sources $(call scripts,sh)
+
+# Debian's eslint needs NODE_PATH under a Node.js that is not Debian's.
+lint-page:
+	NODE_PATH=/usr/share/nodejs eslint --format unix cli/web/page
+	tsc --checkJs --project cli/web/page
 
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy

@@ -105,6 +105,7 @@ RECORD_TYPE(settings, SETTINGS_FIELDS);
     F(INT, running_jobs, "Suspended ones too")                  \
     F(INT, pending_jobs, "Each task of an array counts")        \
     F(TEXT, store_trouble, "Why nothing can be changed, if so") \
+    F(BOOL, hides_jobs, "PrivateData keeps some jobs from the sender") \
     F(INT, next_job_id, "What the next job will get")
 RECORD_TYPE(cluster_info, CLUSTER_INFO_FIELDS);
 

@@ -1,6 +1,7 @@
 // cluster.info and cluster.configuration
 #include "common/version.h"
 #include "controller/requests/call.h"
+#include "controller/state/privacy.h"
 
 bool handle_cluster_info(call_t *call, const nothing_t *request, cluster_info_t *reply) {
     const cluster_t *cluster = call->cluster;
@@ -15,6 +16,7 @@ bool handle_cluster_info(call_t *call, const nothing_t *request, cluster_info_t 
         .conf_path = text_copy(cluster->conf.path),
         .running_jobs = cluster->jobs.tally.in_phase[PHASE_ACTIVE],
         .pending_jobs = cluster->jobs.tally.in_phase[PHASE_WAITING],
+        .hides_jobs = !may_see(cluster, call->sender, PRIVATE_JOBS, NO_UID),
         .next_job_id = cluster->jobs.next_id,
         .store_trouble = text_copy(cluster->store_trouble),
     };

@@ -44,3 +44,11 @@ show scontrol release "$list"
 show sbatch --wait --dependency "afterok:${list//,/:}" --kill-on-invalid-dep=yes verify.sh
 show squeue --states=all --sort=i --format '%.5i %.11j %.10T %.5C %N'
 show cat report
+
+cat <<TEXT
+
+To see a cluster on the live dashboard, run this and open http://localhost:7462/
+
+    PATH=$(dirname "$(command -v jitney)"):\$PATH
+    jitney up --nodes 8 && sbatch --array=1-100 --time=1 --output=/dev/null --wrap 'sleep 20' && jitney web
+TEXT

@@ -1,20 +1,24 @@
 """deploy/compose.yaml."""
 
+import contextlib
 import os
 import shutil
 import time
 import unittest
+from http.client import HTTPConnection
 
 from engine import ROOT, EngineTest, wait_for
 
 FILE = ROOT / "deploy/compose.yaml"
 PROJECT = "jitneytest"
 HEAD = f"{PROJECT}_head_1"
+WEB_PORT = 17462  # so that a dashboard of your own is not in the way
 
 
 class Compose(EngineTest):
     def compose(self, *words, workers=2):
-        self.output("podman-compose", "-p", PROJECT, "-f", FILE, *words, env=os.environ | {"WORKERS": str(workers)})
+        settings = {"WORKERS": str(workers), "WEB_PORT": str(WEB_PORT)}
+        self.output("podman-compose", "-p", PROJECT, "-f", FILE, *words, env=os.environ | settings)
 
     def remove_everything(self):
         label = f"label=io.podman.compose.project={PROJECT}"
@@ -47,6 +51,16 @@ class Compose(EngineTest):
             self.await_health(container)
         self.as_user("for n in $(sinfo -hN -o %N); do getent hosts $n; sbatch -W -w $n -o $n.out --wrap hostname; done")
         self.assertEqual(self.as_user("sort *.out"), self.as_user("sinfo -hN -o %N | sort"))
+
+    def test_the_dashboard_is_served_on_the_hosts_loopback(self):
+        def metrics():
+            with contextlib.suppress(OSError), contextlib.closing(HTTPConnection("127.0.0.1", WEB_PORT)) as server:
+                server.request("GET", "/metrics")
+                return server.getresponse().read().decode()
+            return ""
+
+        self.compose("up", "--detach")
+        wait_for("both workers in the metrics", lambda: 'jitney_nodes{state="idle"} 2' in metrics())
 
     def test_the_queue_outlives_down_and_up_and_the_old_workers_are_forgotten(self):
         self.compose("up", "--detach")

@@ -24,7 +24,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from cluster import Cluster, ClusterError, alive, free_ports, wait_for  # noqa: E402
 
-__all__ = ["BUILD", "ClusterTest", "alive", "as_user", "free_ports", "needs_root"]
+__all__ = ["BUILD", "Cluster", "ClusterTest", "alive", "as_user", "free_ports", "needs_root", "wait_for"]
 
 BUILD = Path(os.environ.get("JITNEY_BIN", "build/bin")).resolve().parent
 needs_root = unittest.skipUnless(os.geteuid() == 0, "needs root, to act as another user")
