@@ -1,5 +1,6 @@
 # Tests and checks; included by the Makefile.
 
+.PHONY: sanitized-conformance soak state-sample
 .PHONY: test unit sanitized conformance system crash test-containers bench lint format
 
 # Debian's own, which is the one that sees python3-zmq.
@@ -29,8 +30,13 @@ unit-$(1): $(BUILD)/unit/$(1)
 endef
 $(foreach folder,$(notdir $(patsubst %/,%,$(wildcard tests/unit/*/))),$(eval $(call unit_program,$(folder))))
 
+SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 sanitized:
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' unit
+	@$(MAKE) $(SANITIZED) unit
+
+sanitized-conformance:
+	@$(MAKE) $(SANITIZED) all
+	tests/conformance/run-sanitized $(abspath $(BUILD))/sanitized/bin $(ONLY)
 
 # ONLY=... narrows the next two, and chooses the workloads of the last.
 conformance: all
@@ -44,7 +50,14 @@ system: all $(patsubst tests/system/%.c,$(BUILD)/%.so,$(call sources,tests/syste
 	$(RUN_PYTHON) tests/system/run $(ONLY)
 
 crash: all
-	$(RUN_PYTHON) tests/crash.py --kills 12
+	$(RUN_PYTHON) tests/crash.py --kills $(or $(KILLS),12)
+
+soak: all
+	$(RUN_PYTHON) tests/soak.py --minutes $(or $(MINUTES),30)
+
+# Run it once for each release that changes the database's format.
+state-sample: all
+	PATH="$(abspath $(BIN)):$$PATH" tests/system/state_samples/record
 
 test-containers:
 	@deploy/install-packages build test
@@ -62,8 +75,8 @@ C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
 scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
 	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
 PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
-TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/bench.py tests/bench_events.py \
-	tests/bench/scale.py tests/bench/pretend_cluster.py
+TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/soak.py tests/bench.py \
+	tests/bench_events.py tests/bench/scale.py tests/bench/pretend_cluster.py
 
 LINTERS := lint-format lint-python lint-shell lint-page lint-tidy
 .PHONY: $(LINTERS)

@@ -58,7 +58,6 @@ class Reboot(NodeTest):
         [init] = self.output("pgrep", "-P", machine.pid).split()
         os.kill(int(init), signal.SIGKILL)
         machine.wait()
-        (self.cluster.dir / "run/node-n1.pid").write_text("")
 
         [init] = self.output("pgrep", "-P", self.boot().pid).split()
         self.await_state(once, "NODE_FAIL")
