@@ -1,5 +1,6 @@
 """Podman, for the tests beside this file."""
 
+import os
 import subprocess
 import sys
 import unittest
@@ -7,9 +8,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
-from cluster import wait_for  # noqa: E402
+from cluster import free_ports, wait_for  # noqa: E402
 
-__all__ = ["ROOT", "EngineTest", "wait_for"]
+__all__ = ["BASE", "PACKAGES", "ROOT", "EngineTest", "free_ports", "wait_for"]
+
+BASE = "debian:bookworm-slim"
+PACKAGES = f"--volume={Path(os.environ.get('JITNEY_BIN', 'build/bin')).resolve().parent}:/packages:ro"
 
 
 class EngineTest(unittest.TestCase):

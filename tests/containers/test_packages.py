@@ -1,12 +1,7 @@
 """Each way of installing, in a clean container."""
 
-import os
-from pathlib import Path
+from engine import BASE, PACKAGES, EngineTest
 
-from engine import EngineTest
-
-PACKAGES = f"--volume={Path(os.environ.get('JITNEY_BIN', 'build/bin')).resolve().parent}:/packages:ro"
-BASE = "debian:bookworm-slim"
 RUN_A_JOB = """
 cd /tmp
 jitney up >&2
