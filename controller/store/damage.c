@@ -9,8 +9,8 @@
 
 bool damage_advise(char **error) {
     return fail(error,
-                "%s. The database is damaged: stop the cluster, and give `jitney restore` a copy that `jitney backup` "
-                "made; or move its state folder aside, and start with an empty queue",
+                "%s. The database is damaged: bring back a backup with `jitney restore FILE`, or move its folder aside "
+                "to start with an empty queue",
                 *error);
 }
 

@@ -135,6 +135,7 @@ class DamagedDatabase(DiskTest):
     def setUp(self):
         super().setUp()
         self.held = self.submit("true", "--hold")
+        self.output("jitney", "backup", "backup")
         self.cluster.down()
         self.database = self.cluster.dir / "state/jitney.db"
         self.whole = self.database.read_bytes()
@@ -164,6 +165,8 @@ class DamagedDatabase(DiskTest):
             self.assert_refused(what)
         self.query("UPDATE jobs SET record = x'c1'")
         self.assert_refused("a job's record")
+        self.database.write_bytes(b"\xff" * 5000)
+        self.output("jitney", "restore", "backup")
         self.cluster.up()
         self.assertEqual(self.state(self.held), "PENDING")
 
