@@ -297,7 +297,7 @@ static const conf_key_t rows[] = {
     {"TrackWCKey", UNSUPPORTED("workload keys are recorded, but sacctmgr does not manage them"), FLAG, .preset = "NO"},
     {"TreeWidth", TUNING, SHORT_NUMBER},
     {"UnkillableStepProgram", NOT_RUN, .preset = ""},
-    {"UnkillableStepTimeout", UNSUPPORTED("a process that outlives SIGKILL does not drain its node"), SECONDS},
+    {"UnkillableStepTimeout", HONOURED, SECONDS, SETTING(number, node.unkillable_timeout_s), .preset = "60"},
     {"UrlParserType", PLUGIN},
     {"UsePAM", UNSUPPORTED("jobs do not pass through PAM"), FLAG, .preset = "NO"},
     {"VSizeFactor", UNSUPPORTED("virtual memory is not limited"), SHORT_NUMBER, .unit = "percent", .preset = "0"},

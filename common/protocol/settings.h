@@ -23,6 +23,7 @@ ENUMERATION(enforcement, ENFORCEMENTS);
 #define NODE_SETTINGS_FIELDS(F)                                             \
     F(TEXT, cluster_name, "ClusterName")                                    \
     F(INT, kill_wait_s, "KillWait")                                         \
+    F(INT, unkillable_timeout_s, "UnkillableStepTimeout; 0 for never") \
     F(TEXTS, prologs, "A path for each Prolog line; it may hold wildcards") \
     F(TEXTS, epilogs, "Epilog, likewise")                                   \
     F(INT, prolog_timeout_s, "PrologEpilogTimeout; 0 for none")             \

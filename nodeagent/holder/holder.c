@@ -29,7 +29,11 @@ static step_result_t run_batch_script(supervisor_t *supervisor, const assignment
     }
     AUTO_FREE char *script = spool_script_path(assignment);
     step_result_t result = supervisor_run(supervisor, task_become_script, script, NO_DEADLINE);
-    if (!text_is_empty(assignment->settings.task_epilog)) {
+    result.node_is_suspect = text_starts_with(result.failure, SUSPECT_MARK);
+    if (result.node_is_suspect) {
+        text_replace_formatted(&result.failure, "%s", result.failure + strlen(SUSPECT_MARK));
+    }
+    if (!text_is_empty(assignment->settings.task_epilog) && !supervisor_has_given_up(supervisor)) {
         AUTO_FREE char *program = site_path(assignment->settings.task_epilog, assignment->node);
         AUTO_RECORD(step_result) unheeded = supervisor_run(supervisor, task_run_epilog, program, NO_DEADLINE);
     }
@@ -116,6 +120,7 @@ holder_exit_t holder_run(const assignment_t *assignment, int listener) {
     if (!is_site_step || !has_succeeded(result)) {
         supervisor_kill_the_rest(supervisor);
     }
+    result->survivor = supervisor_survivor(supervisor);
     result->usage = supervisor_finish(supervisor);
     outcome.end_time_ms = clock_wall_ms();
     hand_over(supervisor, &outcome);

@@ -6,7 +6,7 @@
 // A holder that ends in any other way has died.
 typedef enum {
     HOLDER_LEFT_NOTHING = 0,
-    HOLDER_LEFT_DAEMONS = 10, // which a Prolog or Epilog has started, and which may live on
+    HOLDER_LEFT_DAEMONS = 10, // which a Prolog or Epilog has started, or which cannot be killed
 } holder_exit_t;
 
 // `listener` is the step's claim.

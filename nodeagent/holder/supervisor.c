@@ -45,6 +45,7 @@ struct supervisor {
     int64_t grace_ms;
     int64_t grace_ends_ms;
     int64_t kill_time_ms;
+    int64_t give_up_ms; // set from the first SIGKILL until no child is left
     bool is_paused;
     bool has_sruns; // which may outlive the leader until the grace ends
 };
@@ -60,6 +61,7 @@ supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
         .agent = -1,
         .start_pipe = -1,
         .kill_time_ms = NO_DEADLINE,
+        .give_up_ms = NO_DEADLINE,
         .grace_ends_ms = NO_DEADLINE,
     };
     return supervisor;
@@ -94,6 +96,26 @@ static ptrdiff_t signal_all(int signal) {
 static void kill_all(supervisor_t *supervisor) {
     containment_kill(supervisor->containment);
     signal_all(SIGKILL);
+    int64_t timeout_s = supervisor->assignment->settings.unkillable_timeout_s;
+    if (timeout_s > 0) {
+        supervisor->give_up_ms = MIN(supervisor->give_up_ms, clock_steady_ms() + timeout_s * 1000);
+    }
+}
+
+bool supervisor_has_given_up(const supervisor_t *supervisor) {
+    return deadline_wait_ms(supervisor->give_up_ms) == 0;
+}
+
+char *supervisor_survivor(const supervisor_t *supervisor) {
+    AUTO_ARRAY pid_t *survivors = supervisor_has_given_up(supervisor) ? process_descendants(NULL) : NULL;
+    if (!survivors) {
+        return NULL;
+    }
+    AUTO_FREE char *path = text_format("/proc/%d/comm", survivors[0]); // reading its command line could hang too
+    AUTO(bytes_free) bytes_t content = {0};
+    AUTO_FREE char *error = NULL;
+    const char *name = file_read(path, PATH_MAX, &content, &error) ? text_or(content.data, "?") : "?";
+    return text_format("%.*s (pid %d)", (int)strcspn(name, "\n"), name, survivors[0]);
 }
 
 // A process that was forked during one round is caught by the next.
@@ -241,6 +263,7 @@ bool supervisor_has_children(supervisor_t *supervisor) {
             supervisor->client.reaped(supervisor->client.context, child, status);
         }
     }
+    supervisor->give_up_ms = child == 0 ? supervisor->give_up_ms : NO_DEADLINE;
     return child == 0;
 }
 
@@ -280,6 +303,7 @@ void supervisor_turn(supervisor_t *supervisor, struct pollfd **watched, int64_t 
         supervisor->kill_time_ms = clock_steady_ms() + KILL_AGAIN_MS;
     }
     deadline_ms = MIN(deadline_ms, containment_next_look_ms(supervisor->containment));
+    deadline_ms = supervisor_has_given_up(supervisor) ? deadline_ms : MIN(deadline_ms, supervisor->give_up_ms);
     serve_among(supervisor, watched, MIN(deadline_ms, supervisor->kill_time_ms));
     heed_memory(supervisor, containment_look(supervisor->containment));
     supervisor_has_children(supervisor);
@@ -339,7 +363,7 @@ static bool awaits_sruns(supervisor_t *supervisor) {
 }
 
 static void await_leader(supervisor_t *supervisor) {
-    while (awaits_sruns(supervisor) || supervisor->leader) {
+    while ((awaits_sruns(supervisor) || supervisor->leader) && !supervisor_has_given_up(supervisor)) {
         AUTO_ARRAY struct pollfd *none = NULL;
         supervisor_turn(supervisor, &none, NO_DEADLINE);
     }
@@ -358,7 +382,7 @@ step_result_t supervisor_run(supervisor_t *supervisor, task_t *task, const char 
     // What follows a stopped script, its TaskEpilog, gets a grace of its own.
     supervisor->kill_time_ms = supervisor->stopped_by ? clock_steady_ms() + supervisor->grace_ms : deadline_ms;
     await_leader(supervisor);
-    int status = supervisor->leader_status;
+    int status = supervisor->leader ? W_EXITCODE(0, SIGKILL) : supervisor->leader_status;
     return (step_result_t){
         .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
         .exit_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
@@ -368,7 +392,7 @@ step_result_t supervisor_run(supervisor_t *supervisor, task_t *task, const char 
 }
 
 void supervisor_kill_the_rest(supervisor_t *supervisor) {
-    while (supervisor_has_children(supervisor)) {
+    while (supervisor_has_children(supervisor) && !supervisor_has_given_up(supervisor)) {
         kill_all(supervisor);
         serve(supervisor, clock_steady_ms() + KILL_AGAIN_MS);
     }

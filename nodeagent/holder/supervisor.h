@@ -45,7 +45,12 @@ bool supervisor_is_paused(const supervisor_t *supervisor);
 // Dropped while no agent is connected.
 void supervisor_send(supervisor_t *supervisor, const dispatch_t *dispatch);
 
-// Returns when no process is left.
+// Whether some process has outlived SIGKILL for UnkillableStepTimeout. Nothing waits for it any longer.
+bool supervisor_has_given_up(const supervisor_t *supervisor);
+// Then, its name and id; else NULL.
+char *supervisor_survivor(const supervisor_t *supervisor);
+
+// Returns when no process is left, or it has given up.
 void supervisor_kill_the_rest(supervisor_t *supervisor);
 bool supervisor_has_children(supervisor_t *supervisor);
 // For after that: removes the step's cgroup, and returns what its processes have used.

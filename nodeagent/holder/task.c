@@ -64,6 +64,11 @@ static int execute_script(const launch_t *launch, const char *script, char **err
     return cause;
 }
 
+static bool lacks_owner_or_folder(const launch_t *launch) {
+    return geteuid() != launch->uid ||
+           (access(text_or(launch->work_dir, ""), X_OK) < 0 && errno != EACCES && errno != ENOTDIR);
+}
+
 int task_become_script(const assignment_t *assignment, const char *program, char **error) {
     int exit_code = EXIT_FAILURE;
     if (enter_job(assignment, assignment->launch.append, error) && task_prolog_run(assignment, &exit_code, error)) {
@@ -71,6 +76,9 @@ int task_become_script(const assignment_t *assignment, const char *program, char
     }
     AUTO_FREE char *failure = task_name_host(assignment, *error);
     remark(STDERR_FILENO, "%s", failure);
+    if (lacks_owner_or_folder(&assignment->launch)) {
+        text_replace_formatted(error, SUSPECT_MARK "%s", *error);
+    }
     return exit_code;
 }
 

@@ -218,7 +218,7 @@ static void run(tasks_t *tasks) {
     }
     close(failures[1]);
     obey_srun(tasks);
-    while (tasks->running && !result->failure) {
+    while (tasks->running && !result->failure && !supervisor_has_given_up(tasks->supervisor)) {
         take_turn(tasks, NO_DEADLINE);
     }
     int64_t deadline_ms = clock_steady_ms() + LAST_WORDS_MS;

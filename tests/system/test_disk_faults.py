@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import sqlite3
+import struct
 import subprocess
 from contextlib import closing
 
@@ -179,7 +180,7 @@ class DamagedDatabase(DiskTest):
 class HungFileSystem(DiskTest):
     """A FUSE mount whose server never answers, as an NFS server that has gone."""
 
-    CONF = ClusterTest.CONF + "KillWait=1\n"
+    CONF = ClusterTest.CONF + "KillWait=1\nUnkillableStepTimeout=2\n"
 
     def setUp(self):
         super().setUp()
@@ -204,3 +205,27 @@ class HungFileSystem(DiskTest):
         self.assertEqual(self.state(stalled), "RUNNING")
         self.output("scancel", stalled)
         self.await_state(stalled, "CANCELLED")
+
+    def take_a_request_and_never_answer(self):
+        """Once the server has read a request, not even SIGKILL ends the wait for its answer."""
+        unique = struct.unpack_from("IIQ", self.server.read(1 << 17))[2]
+        version = struct.pack("II", 7, 22) + bytes(16)  # the answer to INIT
+        self.server.write(struct.pack("IiQ", 16 + len(version), 0, unique) + version)
+        self.server.read(1 << 17)
+
+    def assert_node_is_drained_for(self, script):
+        job = self.submit(script, "-w", "n1")
+        self.take_a_request_and_never_answer()
+        self.output("scancel", job)
+        self.await_state(job, "CANCELLED")
+        reason = self.output("sinfo", "-h", "-t", "drained", "-o", "%N %E")
+        self.assertRegex(reason, rf"^n1 Kill task failed: touch \(pid \d+\) of job {job} ")
+        self.server.close()
+        self.output("scontrol", "update", "NodeName=n1", "State=RESUME")
+        self.output("sbatch", "--wait", "-w", "n1", "--wrap=true")
+
+    def test_script_that_outlives_sigkill_drains_its_node(self):
+        self.assert_node_is_drained_for("exec touch hung/file")
+
+    def test_task_that_outlives_sigkill_drains_its_node(self):
+        self.assert_node_is_drained_for("srun touch hung/file")

@@ -4,7 +4,7 @@
 TEST(silent_file_gets_the_defaults) {
     AUTO_RECORD(conf) conf = read_good("");
     settings_t expected = {
-        .node = {.cluster_name = "local", .kill_wait_s = 30},
+        .node = {.cluster_name = "local", .kill_wait_s = 30, .unkillable_timeout_s = 60},
         .scheduling = {.backfill = true, .preempt_mode = PREEMPT_OFF},
         .first_job_id = 1,
         .max_array_size = 4000001,
@@ -42,7 +42,7 @@ TEST(every_setting_can_be_set) {
     AUTO_TEXTS char **epilogs = text_split("/e", ",");
     AUTO_TEXTS char **withheld = text_split("MEMLOCK,STACK", ",");
     settings_t expected = {
-        .node = {"reef", 1, prologs, epilogs, 2, "/tp", "/te", "/h", 3, .withheld_limits = withheld},
+        .node = {"reef", 1, 60, prologs, epilogs, 2, "/tp", "/te", "/h", 3, .withheld_limits = withheld},
         .scheduling = {false, 1, 2, 3, 4, 5, 6, 7, true, PREEMPT_BY_QOS, PREEMPT_SUSPEND, true, 8, 9},
         .first_job_id = 4,
         .max_array_size = 5,
