@@ -114,10 +114,16 @@ static char *apply(const use_t *use) {
 
 // Replaces the key's setting, unless it adds up, and that of a key which cannot be in force beside it.
 static void put_in_force(setting_t **in_force, const key_table_t *table, const conf_key_t *key, const char *value) {
+    AUTO_ARRAY char **rivals = NULL;
+    EACH_KEY(other, table) {
+        if (text_equal(other->yields_to, key->name) || text_equal(key->yields_to, other->name)) {
+            arrput(rivals, (char *)other->name);
+        }
+    }
     for (ptrdiff_t at = arrlen(*in_force) - 1; at >= 0; at--) {
-        const conf_key_t *other = key_find(table, (*in_force)[at].key);
-        bool replaced = other == key && (!key->adds_up || text_equal((*in_force)[at].value, NO_VALUE));
-        if (replaced || text_equal(other->yields_to, key->name) || text_equal(key->yields_to, other->name)) {
+        const setting_t *setting = &(*in_force)[at];
+        bool replaced = text_equal(setting->key, key->name) && (!key->adds_up || text_equal(setting->value, NO_VALUE));
+        if (replaced || texts_contain(rivals, setting->key)) {
             setting_clear(&(*in_force)[at]);
             arrdel(*in_force, at);
         }

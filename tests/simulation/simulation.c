@@ -12,9 +12,11 @@
 #include "tests/simulation/workload.h"
 
 enum {
-    STORM_MS = 60 * MS_PER_S,
+    USUAL_STORM_MS = 10 * MS_PER_S,
+    LONG_STORM_MS = 60 * MS_PER_S,
+    LONG_STORM_ODDS = 10,
     LONGEST_CALM_MS = 20 * MS_PER_MINUTE,
-    LONGEST_MOVE_GAP_MS = 1400,
+    LONGEST_MOVE_GAP_MS = 1200,
     LONGEST_CUT_MS = 30 * MS_PER_S,
     LONGEST_JUMP_MS = 180 * MS_PER_MINUTE,
     SETTLING_MS = 11 * MS_PER_S, // by when the storm's last requests have expired
@@ -85,13 +87,13 @@ static void choose_odds(simulation_t *simulation) {
     odds->drop = some_odds(simulation, 5, 50);
     odds->repeat = some_odds(simulation, 5, 50);
     odds->hold_up = some_odds(simulation, 4, 50);
-    odds->head_crash = some_odds(simulation, 60, 600);
+    odds->head_crash = some_odds(simulation, 30, 300);
     odds->agent_crash = some_odds(simulation, 15, 150);
-    odds->failed_commit = some_odds(simulation, 15, 150);
+    odds->failed_commit = some_odds(simulation, 10, 80);
     odds->lost_holder = some_odds(simulation, 15, 100);
-    odds->cut = some_odds(simulation, 8, 40);
-    odds->reboot = some_odds(simulation, 15, 60);
-    odds->clock_jump = some_odds(simulation, 8, 40);
+    odds->cut = some_odds(simulation, 4, 20);
+    odds->reboot = some_odds(simulation, 6, 30);
+    odds->clock_jump = some_odds(simulation, 4, 20);
 }
 
 static void jump_a_clock(simulation_t *simulation) {
@@ -112,7 +114,7 @@ static void strike(simulation_t *simulation, const happening_t *happening) {
         int64_t party = between(simulation, 0, PARTY_COUNT - 1);
         int64_t length_ms = between(simulation, 1, LONGEST_CUT_MS);
         trace(simulation, "party %" PRId64 " is cut off for %" PRId64 " ms", party, length_ms);
-        simulation->cut_until_ms[party] = MIN(simulation->steady_ms + length_ms, STORM_MS);
+        simulation->cut_until_ms[party] = simulation->steady_ms + length_ms;
     }
     if (chance(simulation, odds->reboot)) {
         host_reboot(simulation->hosts[between(simulation, 0, HOST_COUNT - 1)]);
@@ -120,15 +122,16 @@ static void strike(simulation_t *simulation, const happening_t *happening) {
     if (chance(simulation, odds->clock_jump)) {
         jump_a_clock(simulation);
     }
-    if (simulation->steady_ms < STORM_MS) {
+    if (simulation->steady_ms < simulation->storm_ms) {
         after(simulation, between(simulation, 1, 2 * (int64_t)MS_PER_S), *happening);
     }
 }
 
 static void storm(simulation_t *simulation) {
+    simulation->storm_ms = chance(simulation, LONG_STORM_ODDS) ? LONG_STORM_MS : USUAL_STORM_MS;
     choose_odds(simulation);
     after(simulation, 0, (happening_t){.act = strike});
-    while (simulation->steady_ms < STORM_MS) {
+    while (simulation->steady_ms < simulation->storm_ms) {
         run_until(simulation,
                   simulation->steady_ms + (chance(simulation, 3) ? 1 : between(simulation, 1, LONGEST_MOVE_GAP_MS)));
         workload_move(simulation);
@@ -141,13 +144,17 @@ static void calm(simulation_t *simulation) {
     simulation->odds = (odds_t){0};
     simulation->wall_offset_ms += MAX(0, simulation->latest_wall_ms - head_wall_ms(simulation));
     head_write_conf(simulation, true);
-    run_until(simulation, simulation->steady_ms + SETTLING_MS);
+    int64_t settled_ms = simulation->steady_ms + SETTLING_MS;
+    for (int party = 0; party < PARTY_COUNT; party++) {
+        settled_ms = MAX(settled_ms, simulation->cut_until_ms[party]);
+    }
+    run_until(simulation, settled_ms);
     clients_ask(simulation, (caller_t){0}, &verb_cluster_reconfigure, &(nothing_t){0});
     for (char *unfinished; (unfinished = judge_unfinished(simulation)); free(unfinished)) {
-        if (simulation->steady_ms > STORM_MS + LONGEST_CALM_MS && head_at_rest(simulation)) {
+        if (simulation->steady_ms > simulation->storm_ms + LONGEST_CALM_MS && head_at_rest(simulation)) {
             broken(simulation, "%s", unfinished);
         }
-        if (simulation->steady_ms > STORM_MS + 2 * LONGEST_CALM_MS) {
+        if (simulation->steady_ms > simulation->storm_ms + 2 * LONGEST_CALM_MS) {
             broken(simulation, "%s", unfinished);
         }
         workload_tidy(simulation);

@@ -46,6 +46,7 @@ struct simulation {
     const char *dir;
     dice_t dice;
     odds_t odds;
+    int64_t storm_ms;
     int64_t steady_ms;
     int64_t wall_offset_ms; // of the head
     int64_t latest_wall_ms; // that its clock has ever shown
