@@ -101,9 +101,11 @@ lint-page:
 	NODE_PATH=/usr/share/nodejs eslint --format unix cli/web/page
 	tsc --checkJs --project cli/web/page
 
+# The analyzer follows this many steps from each function. Its own default, 225000, takes half an hour over the tree.
+ANALYZER_STEPS ?= 4000
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
-	clang-tidy --quiet $< -- $(DIALECT) -fno-caret-diagnostics
+	clang-tidy --quiet $< -- $(DIALECT) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 	@mkdir -p $(@D) && $(CC) $(DIALECT) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && touch $@
 
 format:

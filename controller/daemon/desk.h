@@ -34,5 +34,5 @@ void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const c
 void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms);
 
 // What a request is filed under, so that one user's key never finds another's answer. NULL if it has no key.
-char *desk_key_of(const envelope_t *request);
+char *desk_key_of(const envelope_t *envelope);
 void desk_refuse_lost_page(batch_t *batch, const envelope_t *request);
