@@ -12,7 +12,8 @@ DIALECT = -std=gnu17 -D_GNU_SOURCE -I. $(LIBRARY_HEADERS)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 
 # Every program is offered every library, and keeps those that it calls.
-LINKED_LIBRARIES = -Wl,--gc-sections,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm -pthread
+LINKED_LIBRARIES = -Wl,--gc-sections,--as-needed $(LINK_FIRST) $(shell pkg-config --libs $(LIBRARIES)) \
+	-lunistring -lm -pthread
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINKED_LIBRARIES)
 
 # libpmix is for one program alone, which is left out where it is absent.
@@ -93,6 +94,7 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
+include cli/quick_start/quick_start.mk
 include deploy/deploy.mk
 include tests/tests.mk
 include tests/hosts/hosts.mk
