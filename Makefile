@@ -81,7 +81,7 @@ $(BUILD)/obj/$(PMIX_FOLDER)/%.o $(BUILD)/tidy/$(PMIX_FOLDER)/%.ok: LIBRARY_HEADE
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags pmix))
 endif
 
-SLURM_COMMANDS := sacct sacctmgr salloc sbatch scancel scontrol sdiag seff sinfo sprio squeue srun sshare
+SLURM_COMMANDS := sacct sacctmgr salloc sbatch scancel scontrol sdiag seff sinfo sprio squeue srun sshare sstat
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))
 $(addprefix $(BIN)/,$(SLURM_COMMANDS)): | $(BIN)/jitney
 	ln -sf jitney $@

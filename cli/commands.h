@@ -32,6 +32,7 @@
     C("sinfo", sinfo_main, "list partitions and nodes") \
     C("why", why_main, "explain why a job waits, or why it ended") \
     C("sacct", sacct_main, "list jobs past and present, with what they used") \
+    C("sstat", sstat_main, "show what running steps have used so far") \
     C("sprio", sprio_main, "list what waiting jobs' priorities are made of") \
     C("sshare", sshare_main, "list the shares and usage of accounts and users") \
     C("sdiag", sdiag_main, "show what the controller has spent its time on") \

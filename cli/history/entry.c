@@ -165,13 +165,7 @@ ending_t entry_ending(const entry_t *entry) {
 }
 
 ending_t entry_derived_ending(const entry_t *entry) {
-    ending_t worst = {0};
-    EACH(step, entry->row->steps) {
-        if (step->number >= 0 && step->exit_code + step->exit_signal > worst.code + worst.signal) {
-            worst = (ending_t){step->exit_code, step->exit_signal};
-        }
-    }
-    return worst;
+    return (ending_t){entry->row->job.derived_exit_code, entry->row->job.derived_exit_signal};
 }
 
 const char *entry_layout(const entry_t *entry) {

@@ -110,7 +110,7 @@ static bool fetch(sacct_t *sacct, client_t *client, char **fields, entry_handler
     if (options->allocations_only) {
         drop_steps(&fields);
     }
-    history_query_t query = {options->choice.filter, fields};
+    history_query_t query = {.filter = options->choice.filter, .fields = fields};
     bool good = history_fetch(client, PROGRAM, &query, options->outlook, handle, sacct);
     texts_free(&fields);
     return good;

@@ -9,8 +9,8 @@
 #include "common/base/text.h"
 #include "common/limits.h"
 
-// Of /proc/PID/stat, counted from 1. Two after each time is that of the children.
-enum { PARENT_FIELD = 4, USER_TIME_FIELD = 14, SYSTEM_TIME_FIELD = 15, START_FIELD = 22 };
+// Of /proc/PID/stat, counted from 1. The children's faults come one after a process's own, and their times two.
+enum { PARENT_FIELD = 4, MAJOR_FAULTS_FIELD = 12, USER_TIME_FIELD = 14, SYSTEM_TIME_FIELD = 15, START_FIELD = 22 };
 
 // `after_name` is the bracket that ends field 2.
 static int64_t stat_field(const char *after_name, int number) {
@@ -43,6 +43,7 @@ process_t process_read(pid_t id) {
                        stat_field(after_name, START_FIELD),
                        cpu_ms(after_name, USER_TIME_FIELD),
                        cpu_ms(after_name, SYSTEM_TIME_FIELD),
+ stat_field(after_name, MAJOR_FAULTS_FIELD) + stat_field(after_name, MAJOR_FAULTS_FIELD + 1),
                        text_starts_with(after_name, ") Z")};
 }
 

@@ -36,7 +36,6 @@ RECORD_TYPE(task_spread, TASK_SPREAD_FIELDS);
     F(INT, user_cpu_ms, "Of all its processes")                                                    \
     F(INT, system_cpu_ms, "Likewise")                                                              \
     F(INT, peak_memory_kb, "The most that its processes on one node had resident together")        \
-    F(INT, peak_task_memory_kb, "The most that one task had, with its descendants: MaxRSS")        \
     F(INT, tasks, "How many are in the spreads")                                                   \
     F(RECORD(task_spread), cpu_ms, "User and system time")                                         \
     F(RECORD(task_spread), resident_kb, "At each one's peak")                                      \

@@ -1,5 +1,6 @@
 #include "controller/requests/call.h"
 
+#include "controller/requests/officers.h"
 #include "controller/state/privacy.h"
 
 bool call_is_by_admin(const call_t *call) {
@@ -8,6 +9,14 @@ bool call_is_by_admin(const call_t *call) {
 
 bool call_may_manage(const call_t *call, const job_t *job) {
     return call_is_by_admin(call) || (call->sender->role == ROLE_USER && call->sender->uid == job->uid);
+}
+
+bool call_sees_job(const call_t *call, const job_t *job) {
+    return may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) || call_coordinates_job(call, job);
+}
+
+bool call_sees_use_of_job(const call_t *call, const job_t *job) {
+    return may_see(call->cluster, call->sender, PRIVATE_USAGE, job->uid) || call_coordinates_job(call, job);
 }
 
 bool call_sees_partition(const call_t *call, const partition_t *partition) {

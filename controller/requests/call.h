@@ -22,6 +22,10 @@ typedef struct {
 
 bool call_is_by_admin(const call_t *call);
 bool call_may_manage(const call_t *call, const job_t *job);
+// Under PrivateData=jobs, its owner does, and administrators, and the coordinators of its account.
+bool call_sees_job(const call_t *call, const job_t *job);
+// The same under PrivateData=usage.
+bool call_sees_use_of_job(const call_t *call, const job_t *job);
 
 // Whether Hidden or AllowGroups keeps the partition out of the sender's sight.
 bool call_sees_partition(const call_t *call, const partition_t *partition);

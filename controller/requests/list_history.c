@@ -4,7 +4,6 @@
 #include "controller/sched/demand.h"
 #include "controller/sched/reason.h"
 #include "controller/state/billing.h"
-#include "controller/state/privacy.h"
 
 // Why a job waits, and its priority, are known to the queue alone.
 static void add_standing(call_t *call, history_row_t *row, bool with_reason) {
@@ -12,6 +11,8 @@ static void add_standing(call_t *call, history_row_t *row, bool with_reason) {
     bool waits = job && job->phase == PHASE_WAITING && !row->job.start_time_ms;
     row->reason = waits && with_reason ? job_reason(call->scheduler, job) : text_copy("None");
     row->priority = waits ? job_priority(call->cluster, &job->record) : row->job.start_priority;
+    const qos_t *qos = book_qos(&call->cluster->accounts.book, history_qos(&row->job));
+    row->qos_id = qos ? qos->id : 0;
 }
 
 static void add_resources(const cluster_t *cluster, history_row_t *row) {
@@ -57,7 +58,7 @@ bool handle_history_list(call_t *call, const history_query_t *request, history_l
     bool with_reason = reasons || !request->fields || texts_contain(request->fields, "reason");
     history_listing_t page = {.cluster = call->cluster->conf.settings.node.cluster_name, .time_ms = reply->time_ms};
     EACH(row, reply->rows) {
-        if (!may_see(call->cluster, call->sender, PRIVATE_JOBS, row->job.uid)) {
+        if (!call_sees_job(call, &row->job) || (request->for_totals && !call_sees_use_of_job(call, &row->job))) {
             continue;
         }
         if (!call_may_manage(call, &row->job)) {

@@ -6,7 +6,6 @@
 #include "common/notation/hostlist.h"
 #include "controller/requests/officers.h"
 #include "controller/state/arrays.h"
-#include "controller/state/privacy.h"
 
 // A filter, made quick to test.
 typedef struct {
@@ -108,7 +107,7 @@ static bool has_reservation(const job_filter_t *filter, const job_t *job) {
 static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
-    return (may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) || call_coordinates_job(call, job)) &&
+    return call_sees_job(call, job) &&
            (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
@@ -191,7 +190,7 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
     EACH(id, criteria->filter->ids) {
         ptrdiff_t before = arrlen(named);
         job_entry_t *relative = add_named(&call->cluster->jobs, *id, &named);
-        bool visible = relative && may_see(call->cluster, call->sender, PRIVATE_JOBS, relative->record.uid);
+        bool visible = relative && call_sees_job(call, &relative->record);
         found->some_job_is_known |= visible;
         if (arrlen(named) == before || !visible) {
             arrput(found->unknown_ids, text_copy(*id));

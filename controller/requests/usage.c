@@ -15,7 +15,7 @@ static bool runs_on(const job_entry_t *job, int64_t number, const char *node) {
 
 static bool check(call_t *call, const usage_query_t *request, const job_entry_t *job, const node_entry_t *node) {
     problem_t *problem = call->problem;
-    if (!job) {
+    if (!job || !call_sees_job(call, &job->record)) {
         return refuse_with_detail(problem, PROBLEM_INVALID_JOB, "there is no job %" PRId64, request->job_id);
     }
     if (!call_may_manage(call, &job->record)) {

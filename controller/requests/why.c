@@ -5,7 +5,6 @@
 #include "controller/requests/selection.h"
 #include "controller/requests/why/telling.h"
 #include "controller/sched/reason.h"
-#include "controller/state/privacy.h"
 
 enum { MOST_JOBS_COUNTED = 10000 };
 
@@ -156,7 +155,7 @@ static bool tell_retired(telling_t *telling, const char *name) {
     AUTO(jobs_free) job_t *jobs = world->recall_jobs(world->context, id);
     EACH(job, jobs) {
         bool meant = !*rest || text_equal(keep(telling, job_name_for_commands(job)), name);
-        if (meant && job_is_finished(job) && may_see(telling->cluster, telling->call->sender, PRIVATE_JOBS, job->uid) &&
+        if (meant && job_is_finished(job) && call_sees_job(telling->call, job) &&
             (!telling->job || interest_of(job) > interest_of(telling->job))) {
             telling->job = job;
         }

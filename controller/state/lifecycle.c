@@ -31,6 +31,9 @@ void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
     job_table_reindex(&cluster->jobs, job);
     licenses_follow(cluster, job);
     charge_follow(cluster, job);
+    if (job->phase == PHASE_WAITING && job->charge.payer) {
+        record->association_id = job->charge.payer->record.id;
+    }
     statistics_count_job(cluster, job, topic);
     cluster->world.save_job(cluster->world.context, topic, record);
 }

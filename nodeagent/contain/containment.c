@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/host/clock.h"
@@ -93,6 +94,7 @@ void containment_destroy(containment_t **containment) {
     free(closing->cgroup);
     free(closing->failure);
     free(closing->excess);
+    arrfree(closing->watch.tasks);
     free(closing);
 }
 
@@ -108,6 +110,19 @@ pid_t containment_fork(containment_t *containment, char **error) {
         text_replace_formatted(error, "cannot start a process: %s", strerror(errno));
     }
     return child;
+}
+
+void containment_follow(containment_t *containment, int64_t rank, pid_t task) {
+    task_tally_follow(&containment->watch.tasks, rank, task);
+}
+
+pid_t containment_reap(containment_t *containment, int *status) {
+    siginfo_t ended = {0};
+    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL) < 0) {
+        return -1;
+    }
+    *status = ended.si_pid ? task_tally_reap(containment->watch.tasks, ended.si_pid) : 0;
+    return ended.si_pid;
 }
 
 static bool set_affinity(const int64_t *ids, char **error) {
@@ -200,6 +215,7 @@ char *containment_look_back(containment_t *containment) {
 static usage_t total_usage(containment_t *containment) {
     note(containment, memory_watch_look_back(&containment->watch));
     usage_t usage = containment->watch.usage;
+    task_tally_spread(containment->watch.tasks, &usage);
     if (containment->cgroup) {
         usage.user_cpu_ms = cgroup_read_number(containment->cgroup, "cpu.stat", "user_usec") / 1000;
         usage.system_cpu_ms = cgroup_read_number(containment->cgroup, "cpu.stat", "system_usec") / 1000;

@@ -14,7 +14,12 @@ void containment_destroy(containment_t **containment);
 // As fork, and the child is in the step's cgroup.
 pid_t containment_fork(containment_t *containment, char **error);
 
-// For that child, once it has its environment and its standard error: binds it, and sets CUDA_VISIBLE_DEVICES.
+// That child is a task, whose use is to be told apart. A script is task 0.
+void containment_follow(containment_t *containment, int64_t rank, pid_t task);
+// As waitpid for any child, without waiting.
+pid_t containment_reap(containment_t *containment, int *status);
+
+// For a child, once it has its environment and its standard error: binds it, and sets CUDA_VISIBLE_DEVICES.
 // `local_rank` counts the step's tasks on this node. A script passes zeros.
 bool containment_enter(const assignment_t *assignment, int64_t local_rank, int64_t rank, char **error);
 

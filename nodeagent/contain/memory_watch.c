@@ -95,7 +95,7 @@ static void plan_next_look(memory_watch_t *watch, int64_t began_ms) {
 
 char *memory_watch_look(memory_watch_t *watch) {
     int64_t began_ms = meter_own_cpu_ms();
-    reading_t reading = meter_read();
+    AUTO(reading_clear) reading_t reading = meter_read();
     watch->most_shared_kb = MAX(watch->most_shared_kb, reading.shared_kb);
     char *excess = is_guarding(watch) ? guard(watch, &reading) : kernels_verdict(watch);
     if (watch->cgroup) { // which counts a shared page once
@@ -104,8 +104,8 @@ char *memory_watch_look(memory_watch_t *watch) {
     usage_t *usage = &watch->usage;
     usage->user_cpu_ms = MAX(usage->user_cpu_ms, reading.user_cpu_ms);
     usage->system_cpu_ms = MAX(usage->system_cpu_ms, reading.system_cpu_ms);
-    usage_add(usage, &(usage_t){.peak_memory_kb = reading.resident_kb,
-                                .peak_task_memory_kb = MIN(reading.largest_task_kb, reading.resident_kb)});
+    usage->peak_memory_kb = MAX(usage->peak_memory_kb, reading.resident_kb);
+    task_tally_look(watch->tasks, &reading);
     plan_next_look(watch, began_ms);
     return excess;
 }

@@ -1,6 +1,7 @@
 // Follows a step's use of memory and, where the kernel does not keep its limit, finds when it is past it.
 #pragma once
 
+#include "nodeagent/contain/task_tally.h"
 #include "nodeagent/wire.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     int64_t start_ms;
     int64_t next_look_ms; // on the steady clock
     usage_t usage;        // as of the last look
+    tallied_task_t *tasks;
     int64_t most_shared_kb;
     bool has_posted;
 } memory_watch_t;

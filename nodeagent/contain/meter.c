@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/host/file.h"
@@ -19,7 +20,6 @@ usage_t meter_reaped(void) {
         .user_cpu_ms = milliseconds(reaped.ru_utime),
         .system_cpu_ms = milliseconds(reaped.ru_stime),
         .peak_memory_kb = reaped.ru_maxrss,
-        .peak_task_memory_kb = reaped.ru_maxrss,
     };
 }
 
@@ -44,22 +44,56 @@ static bytes_t read_table(pid_t process, const char *file) {
     return table;
 }
 
-// `key` starts with a newline, which no process's name can hold here.
+// In a table that holds the process's name, `key` starts with a newline, which no name can hold there.
 static int64_t number_at(bytes_t table, const char *key) {
     const char *line = table.data ? strstr(table.data, key) : NULL;
     return line ? strtoll(line + strlen(key), NULL, 10) : 0;
+}
+
+// With that of the children that it has reaped. Returns how many bytes it took to learn that.
+static int64_t add_traffic(pid_t process, int64_t sign, use_t *use) {
+    AUTO(bytes_free) bytes_t table = read_table(process, "io");
+    use->of[USE_READ_BYTES] += sign * number_at(table, "rchar:");
+    use->of[USE_WRITTEN_BYTES] += sign * number_at(table, "wchar:");
+    return (int64_t)table.size;
+}
+
+// Only root may read the traffic of a process that has ended, but reaping adds it to one's own.
+int meter_reap(pid_t child, use_t *use) {
+    int status = 0;
+    struct rusage used = {0};
+    int64_t own_bytes = use ? add_traffic(getpid(), -1, use) : 0;
+    wait4(child, &status, __WALL, &used);
+    if (use) {
+        add_traffic(getpid(), 1, use);
+        use->of[USE_READ_BYTES] -= own_bytes;
+        use->of[USE_CPU_MS] = milliseconds(used.ru_utime) + milliseconds(used.ru_stime);
+        use->of[USE_RESIDENT_KB] = used.ru_maxrss;
+        use->of[USE_MAJOR_FAULTS] = used.ru_majflt;
+    }
+    return status;
+}
+
+void reading_clear(reading_t *reading) {
+    arrfree(reading->branches);
 }
 
 reading_t meter_read(void) {
     AUTO_ARRAY process_t *processes = process_survey();
     usage_t reaped = meter_reaped();
     reading_t reading = {.user_cpu_ms = reaped.user_cpu_ms, .system_cpu_ms = reaped.system_cpu_ms};
-    int64_t task_kb = 0;
     EACH(process, processes) {
         AUTO(bytes_free) bytes_t status = read_table(process->id, "status");
         int64_t resident_kb = number_at(status, "\nVmRSS:");
-        task_kb = resident_kb + (process->parent == getpid() ? 0 : task_kb);
-        reading.largest_task_kb = MAX(reading.largest_task_kb, task_kb);
+        if (!reading.branches || process->parent == getpid()) {
+            arrput(reading.branches, ((branch_t){.child = process->id}));
+        }
+        use_t *use = &arrlast(reading.branches).use;
+        use->of[USE_CPU_MS] += process->user_cpu_ms + process->system_cpu_ms;
+        use->of[USE_RESIDENT_KB] += resident_kb;
+        use->of[USE_VIRTUAL_KB] += number_at(status, "\nVmSize:");
+        use->of[USE_MAJOR_FAULTS] += process->major_faults;
+        add_traffic(process->id, 1, use);
         reading.resident_kb += resident_kb;
         reading.shared_kb += resident_kb - number_at(status, "\nRssAnon:");
         reading.user_cpu_ms += process->user_cpu_ms;

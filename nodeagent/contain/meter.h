@@ -1,23 +1,49 @@
 // What this process's descendants use, from /proc and from what the kernel counts when they are reaped.
 #pragma once
 
+#include <sys/types.h>
+
 #include "common/protocol/containment.h"
+
+typedef enum {
+    USE_CPU_MS,
+    USE_RESIDENT_KB,
+    USE_VIRTUAL_KB,
+    USE_MAJOR_FAULTS,
+    USE_READ_BYTES,
+    USE_WRITTEN_BYTES,
+    USE_KINDS
+} use_kind_t;
+
+typedef struct {
+    int64_t of[USE_KINDS];
+} use_t;
+
+// A child with its descendants, living or reaped.
+typedef struct {
+    pid_t child;
+    use_t use;
+} branch_t;
 
 typedef struct {
     int64_t user_cpu_ms; // of those reaped too
     int64_t system_cpu_ms;
     int64_t resident_kb;     // a page that several processes have counts for each
-    int64_t largest_task_kb; // of that: one child's, with its descendants
     int64_t shared_kb;       // of that: mapped files and shared memory
+    branch_t *branches;
 } reading_t;
 
 // Takes some tens of microseconds for each process.
 reading_t meter_read(void);
+void reading_clear(reading_t *reading);
+
+// Reaps a child that has ended, and returns its status. Fills in `use`, unless that is NULL.
+int meter_reap(pid_t child, use_t *use);
 
 // The memory that the kernel could not take back by dropping files, with each page counted once. It walks page tables.
 int64_t meter_held_memory_kb(void);
 
-// Without a look at /proc. The peaks are those of the largest single process.
+// Without a look at /proc. The peak is that of the largest single process.
 usage_t meter_reaped(void);
 // As many pages as those reaped have faulted in. Mapped files come many pages to a fault.
 int64_t meter_reaped_faults_kb(void);

@@ -255,7 +255,7 @@ static void read_start_pipe(supervisor_t *supervisor) {
 bool supervisor_has_children(supervisor_t *supervisor) {
     int status = 0;
     pid_t child = 0;
-    while ((child = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+    while ((child = containment_reap(supervisor->containment, &status)) > 0) {
         if (child == supervisor->leader) {
             supervisor->leader = 0;
             supervisor->leader_status = status;
@@ -330,6 +330,14 @@ pid_t supervisor_fork(supervisor_t *supervisor, char **error) {
     return child;
 }
 
+pid_t supervisor_fork_task(supervisor_t *supervisor, int64_t rank, char **error) {
+    pid_t child = supervisor_fork(supervisor, error);
+    if (child > 0) {
+        containment_follow(supervisor->containment, rank, child);
+    }
+    return child;
+}
+
 static _Noreturn void become_leader(supervisor_t *supervisor, task_t *task, const char *program, int start_pipe) {
     char *failure = NULL;
     int exit_code = task(supervisor->assignment, program, &failure);
@@ -344,7 +352,7 @@ static bool start_leader(supervisor_t *supervisor, task_t *task, const char *pro
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0) {
         return fail(error, "cannot make a pipe: %s", strerror(errno));
     }
-    pid_t leader = supervisor_fork(supervisor, error);
+    pid_t leader = supervisor_fork_task(supervisor, 0, error);
     if (leader == 0) {
         become_leader(supervisor, task, program, ends[1]);
     }

@@ -26,6 +26,8 @@ void supervisor_set_client(supervisor_t *supervisor, supervisor_client_t client)
 
 // As fork. The child is contained, leads a session, and has default signals.
 pid_t supervisor_fork(supervisor_t *supervisor, char **error);
+// The same for a task, whose use is tallied under its rank.
+pid_t supervisor_fork_task(supervisor_t *supervisor, int64_t rank, char **error);
 
 // Waits until the deadline, or until something happens to the step or to the descriptors of a growing array.
 void supervisor_turn(supervisor_t *supervisor, struct pollfd **watched, int64_t deadline_ms);

@@ -181,7 +181,7 @@ static bool start_task(tasks_t *tasks, int failure_pipe, char **error) {
     rank.mpi_socket = liaison_take_socket(tasks->liaison, rank.local_rank);
     int64_t number = tasks->assignment.launch.tasks.ranks[rank.local_rank];
     bool is_connected = plumbing_connect(tasks->plumbing, number, &rank.streams, error);
-    pid_t child = is_connected ? supervisor_fork(tasks->supervisor, error) : -1;
+    pid_t child = is_connected ? supervisor_fork_task(tasks->supervisor, number, error) : -1;
     if (child == 0) {
         rank_become(rank);
     }

@@ -6,7 +6,7 @@ import subprocess
 
 import zmq
 
-from harness import ClusterTest
+from harness import ClusterTest, as_user, needs_root
 from raw_bus import PATIENCE_MS, Peer, curve_options
 
 
@@ -46,6 +46,19 @@ class HeadTest(ClusterTest):
 
     def key_names(self):
         return [line.split()[0] for line in self.output("jitney", "key", "list").splitlines()[1:]]
+
+
+class Starter(HeadTest):
+    @needs_root
+    def test_a_newcomer_goes_before_the_rest_of_a_sweep(self):
+        self.output(*self.joining("w1", "--token", self.init()))
+        whole_node = ["sbatch", "--parsable", "--exclusive", "--mem=10"]
+        sweep = self.output(*as_user("games"), *whole_node, "--array=1-1000", "--wrap", "touch up; sleep 600")
+        self.wait_for("the sweep to start", (self.work / "up").exists)
+        newcomer = self.output(*as_user("daemon"), *whole_node, "--wrap", "sleep 600")
+        self.output("scancel", f"{sweep}_1")
+        self.await_state(newcomer, "RUNNING")
+        self.assertEqual(self.output("sshare", "-anP", "-o", "user").split(), ["root", "games", "daemon"])
 
 
 class Joining(HeadTest):

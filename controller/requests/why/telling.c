@@ -5,7 +5,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "controller/state/privacy.h"
 
 enum { S_PER_DAY = 24 * 60 * 60 };
 
@@ -64,7 +63,7 @@ const char *say_list(telling_t *telling, const char *const *phrases) {
 }
 
 const char *say_blocker(telling_t *telling, const job_t *job) {
-    if (!may_see(telling->cluster, telling->call->sender, PRIVATE_JOBS, job->uid)) {
+    if (!call_sees_job(telling->call, job)) {
         return "another user's job";
     }
     bool listed = false;
