@@ -95,7 +95,7 @@ enum {
     MAX_FAILED_LAUNCHES = 3,  // in a row on one node, before its jobs are sent elsewhere
     MAX_LAUNCH_ATTEMPTS = 8,  // of a job that keeps meeting such nodes
     MAX_HOOK_OUTPUT_BYTES = 16 * MIB,  // of a TaskProlog, or of a login shell that is asked for its environment
-    MAX_UNREAD_INPUT_BYTES = 16 * MIB, // that a node keeps for tasks which read slower than its fastest
+    MAX_UNREAD_INPUT_BYTES = 16 * MIB, // that a node keeps for tasks which read slower than the step's fastest
 
     // slurm.conf
     MAX_CONF_BYTES = 64 * MIB, // with all that it includes

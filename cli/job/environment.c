@@ -7,6 +7,7 @@
 #include "cli/job/distribution.h"
 #include "common/host/file.h"
 #include "common/limits.h"
+#include "common/host/program.h"
 
 // Removes each NAME=VALUE for the name with which `entry` begins.
 static void remove_variable(char ***environment, const char *entry) {
@@ -120,6 +121,7 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
     static const char *const open_modes[] = {[PREFER_YES] = "a", [PREFER_NO] = "t"};
     bool in_planes = text_starts_with(options->distribution, PLANE_PREFIX);
     bool exports_all = strcasecmp(text_or(options->export, "ALL"), "ALL") == 0;
+    AUTO_FREE char *address = options->for_step ? program_host_address() : NULL;
     const struct {
         const char *name;
         char *value; // NULL if no option sets it
@@ -141,6 +143,9 @@ static void add_option_variables(const job_options_t *options, job_context_t *co
         {"SLURM_GPUS_PER_NODE", text_copy(options->typed.gpus_per_node)},
         {"SLURM_GPUS_PER_SOCKET", text_copy(options->typed.gpus_per_socket)},
         {"SLURM_GPUS_PER_TASK", text_copy(options->typed.gpus_per_task)},
+        {"SLURM_GPU_BIND", text_copy(options->gpu_bind)},
+        {"SLURM_LAUNCH_NODE_IPADDR", text_copy(address)},
+        {"SLURM_SRUN_COMM_HOST", text_copy(address)},
     };
     bool inside_job = getenv("SLURM_JOB_ID") && !options->within_job;
     for (size_t row = 0; row < COUNT_OF(variables); row++) {

@@ -1,6 +1,7 @@
 #include "cli/job/gres.h"
 
 #include "common/protocol/problem.h"
+#include "common/notation/gpu_bind.h"
 
 // a100:2,1 becomes gpu:a100:2,gpu:1
 static char *name_gpus(const char *list) {
@@ -42,4 +43,9 @@ bool set_gres(void *target, const option_t *option, const char *value, char **er
     replace(&options->request.gres_per_socket, name_gpus(options->typed.gpus_per_socket));
     replace(&options->request.gres_per_task, name_gpus(options->typed.gpus_per_task));
     return true;
+}
+
+bool set_gpu_bind(void *target, const option_t *option, const char *value, char **error) {
+    AUTO(gpu_bind_clear) gpu_bind_t bind = {0};
+    return gpu_bind_parse(value, &bind, error) && option_set_text(target, option, value, error);
 }

@@ -27,6 +27,7 @@ RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
     F(RECORD(memory_option), memory_per_gpu, "--mem-per-gpu")                                               \
     F(RECORD(gres_options), typed, "Generic resources")                                                     \
     F(TEXT, hint, "--hint")                                                                                 \
+    F(TEXT, gpu_bind, "--gpu-bind") \
     F(BOOL, counts_imply_tasks, "-B was given, which counts tasks without -N")                              \
     F(TEXT, node_file, "--nodefile")                                                                        \
     F(TEXTS, listed_nodes, "For an arbitrary distribution: those of --nodelist, in order and with repeats") \

@@ -42,6 +42,7 @@ bool tenancy_open(tenancy_t *tenancy, const char *program, const job_options_t *
 void tenancy_clear(tenancy_t *tenancy) {
     client_destroy(&tenancy->client);
     job_news_clear(&tenancy->news);
+    step_grant_clear(&tenancy->grant);
 }
 
 void tenancy_inform(const tenancy_t *tenancy, const char *format, ...) {
@@ -114,7 +115,8 @@ static bool report_refusal(const tenancy_t *tenancy, const problem_t *problem) {
     return false;
 }
 
-static bool submit(tenancy_t *tenancy, const job_request_t *request, bool leased, submit_reply_t *reply) {
+static bool submit(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased,
+                   run_reply_t *reply) {
     AUTO_RECORD(submission)
     submission = {
         .request = job_request_copy(request),
@@ -132,7 +134,9 @@ static bool submit(tenancy_t *tenancy, const job_request_t *request, bool leased
     texts_free(&submission.context.environment); // the nodes get it from srun
     client_set_sideline(tenancy->client,
                         (client_sideline_t){.wait = leased ? wait_unless_interrupted : NULL, .context = tenancy});
-    return client_job_submit(tenancy->client, &submission, reply, &problem) || report_refusal(tenancy, &problem);
+    bool is_accepted = step ? client_job_run(tenancy->client, &(run_request_t){submission, *step}, reply, &problem)
+                            : client_job_submit(tenancy->client, &submission, &reply->submitted, &problem);
+    return is_accepted || report_refusal(tenancy, &problem);
 }
 
 // In Slurm's words, on which tools match.
@@ -187,20 +191,21 @@ static bool await_start(tenancy_t *tenancy, problem_t *problem) {
                             job_state_name(tenancy->news.state), text_or(tenancy->news.reason, "None"));
 }
 
-bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, bool leased, int *status) {
-    AUTO_RECORD(submit_reply) reply = {0};
+bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased, int *status) {
+    AUTO_RECORD(run_reply) reply = {0};
     AUTO_RECORD(problem) problem = {0};
     *status = voice_failure_status();
-    if (!submit(tenancy, request, leased, &reply)) {
+    if (!submit(tenancy, request, step, leased, &reply)) {
         return false;
     }
     if (tenancy->options->test_only) {
-        voice_forecast(tenancy->program, &reply);
+        voice_forecast(tenancy->program, &reply.submitted);
         *status = EXIT_SUCCESS;
         return false;
     }
-    tenancy->job_id = reply.job_id;
-    if (await_start(tenancy, &problem)) {
+    tenancy->job_id = reply.submitted.job_id;
+    tenancy->grant = TAKE(reply.grant);
+    if (tenancy->grant.step.parts || await_start(tenancy, &problem)) {
         return true;
     }
     if (problem_is_set(&problem)) {

@@ -16,6 +16,7 @@ struct tenancy {
     int signal;         // that has cut a wait short; else 0
     int64_t job_id;
     job_news_t news;
+    step_grant_t grant; // srun's step, once it has one
 };
 
 // --immediate[=SECONDS]; the member is an int64_t.
@@ -30,8 +31,8 @@ void tenancy_clear(tenancy_t *tenancy);
 bool tenancy_call(tenancy_t *tenancy, const verb_t *verb, const void *request, void *reply, problem_t *problem);
 
 // Submits the job, and returns once it is ready; or with --test-only says when it would be, and fails with status 0.
-// After a failure no job is left.
-bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, bool leased, int *status);
+// After a failure no job is left. A job that starts at once is granted `step` too, unless that is NULL.
+bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased, int *status);
 
 // The exit status after a wait that was cut short.
 int tenancy_status_of_giving_up(const tenancy_t *tenancy);

@@ -36,6 +36,7 @@ static const option_t options[] = {
     {0, "open-mode", "MODE", FOR_SRUN},
     {0, "export", "LIST", FOR_SRUN},
     {0, "propagate", "[LIMITS]", FOR_SRUN},
+    {0, "get-user-env", "[TIMEOUT]", "the command runs here, with salloc's own environment", .status = OPTION_REFUSED},
     {0, "x11", "[WHERE]", "X11 is not forwarded", .status = OPTION_REFUSED},
 };
 // clang-format on

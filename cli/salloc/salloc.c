@@ -18,7 +18,6 @@
 #include "common/host/program.h"
 
 #define FALLBACK_SHELL "/bin/sh"
-enum { EXIT_NOT_RUN = 127 };
 
 typedef struct {
     tenancy_t *tenancy;
@@ -130,8 +129,7 @@ static int run_command(tenancy_t *tenancy, const salloc_options_t *options, char
         signal(SIGTTOU, SIG_IGN); // a shell takes the terminal, on which salloc may have something to say
         is_held = follow(&command, options);
     } else {
-        voice_failure("salloc", error);
-        command.status = W_EXITCODE(EXIT_NOT_RUN, 0);
+        command.status = W_EXITCODE(voice_failure("salloc", error), 0);
     }
     job_finish_t finish = {
         .job_id = tenancy->job_id,
@@ -172,13 +170,12 @@ int salloc_main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     job_request_t *request = &options.job.request;
-    const char *name = command ? basename(command[0]) : options.no_shell ? "no-shell" : "interactive";
-    text_set(&request->name, text_or(request->name, name));
+    text_set(&request->name, text_or(request->name, options.no_shell ? "no-shell" : "interactive"));
     voice_review("salloc", &options.job, request);
     AUTO(tenancy_clear) tenancy_t tenancy = {0};
     int status = voice_failure_status();
     if (!tenancy_open(&tenancy, "salloc", &options.job, options.immediate_s) ||
-        !tenancy_acquire(&tenancy, request, !options.no_shell, &status)) {
+        !tenancy_acquire(&tenancy, request, NULL, !options.no_shell, &status)) {
         return status;
     }
     if (options.bell) {

@@ -56,6 +56,7 @@ static const option_t options[] = {
     {0, "cpu_bind", "TYPE", NULL, set_cpu_bind, AT(wishes.cpu_bind)},
 
     // What it runs
+    {'D', "chdir", "DIR", "run in this folder", option_set_text, AT(job.request.work_dir), "_WORKING_DIR _REMOTE_CWD"},
     {0, "multi-prog", NULL, "the program is a file with lines of RANKS PROGRAM [ARGUMENT...]", option_set_flag,
      AT(multi_prog)},
     {0, "mpi", "TYPE", "serve MPI ranks by pmi2 (MPICH), pmix (Open MPI) or none; list shows which there are", set_mpi, AT(wishes.mpi), "_MPI_TYPE"},
@@ -102,6 +103,7 @@ static const option_t options[] = {
     {0, "send-libs", "[yes|no]", "programs are not copied to the nodes", REFUSED},
     {0, "het-group", "LIST", "there are no heterogeneous jobs", REFUSED},
     {0, "resv-ports", "[COUNT]", "ports are not reserved", REFUSED},
+    {0, "x11", "[WHERE]", "X11 is not forwarded", REFUSED},
     {'Z', "no-allocate", NULL, "nodes obey only the controller", REFUSED},
 };
 // clang-format on

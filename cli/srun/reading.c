@@ -25,6 +25,7 @@ static void forget_description_of_job(job_options_t *job) {
     job_request_t *request = &job->request;
     job_request_t kept = {
         .input = TAKE(request->input),
+        .work_dir = TAKE(request->work_dir),
         .output = TAKE(request->output),
         .error_output = TAKE(request->error_output),
         .append = request->append,
@@ -116,6 +117,7 @@ static bool settle(srun_options_t *options, char **error) {
     options->wishes.exact |= request->cpus_per_task || request->cpus_per_gpu || request->exclusive;
     options->wishes.exact &= options->job_id && !options->whole;
     options->wishes.sole = !options->job_id;
+    options->wishes.gpu_bind = text_copy(options->job.gpu_bind);
     return (!options->multi_prog || read_multi_prog(options, error)) && request_choose_memory(&options->job, error) &&
            request_complete(&options->job, error) && read_distribution(options, error);
 }
@@ -176,10 +178,9 @@ job_request_t srun_job_request(const srun_options_t *options) {
     return request;
 }
 
-step_request_t srun_step_request(const srun_options_t *options, int64_t job_id) {
+step_request_t srun_step_request(const srun_options_t *options) {
     const job_request_t *asked = &options->job.request;
     step_request_t step = {
-        .job_id = job_id,
         .wishes = step_wishes_copy(&options->wishes),
         .start_ticks = process_read(getpid()).start_ticks,
     };

@@ -220,6 +220,7 @@ static void start(session_t *session) {
     memset(arraddnptr(session->has_exited, task_count), false, task_count);
     EACH(hand, session->crew.hands) {
         AUTO_RECORD(task_command) command = {TASKS_START, .plan = plan_for_node(&session->plan, hand->part)};
+        verdict_tell_of_launch(session, hand);
         hand_command(hand, &command);
         EACH(rank, hand->part->ranks) {
             hand->wants_input |= conduit_reaches_srun(&command.plan.input, *rank);

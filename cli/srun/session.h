@@ -27,10 +27,10 @@ typedef struct {
     tiding_t *failures; // exits that are still to be reported
     int64_t status;
     ending_t ending; // how far srun itself has gone in ending the step; in the end it just leaves
-    bool has_killed;
+    bool has_ended_the_rest; // of the tasks, for the sake of one
     bool has_stopped_task; // one has ended after its node was told to stop the step
     int64_t interrupt_time_ms;
-    int64_t kill_time_ms; // for --wait
+    int64_t kill_time_ms; // when --wait, or the grace after a bad exit, runs out
     int64_t done_time_ms; // when the last node said its last
 } session_t;
 
@@ -42,6 +42,8 @@ void session_inform(session_t *session, const char *format, ...) PRINTF_LIKE(2);
 void session_complain(session_t *session, const char *format, ...) PRINTF_LIKE(2);
 
 void verdict_take_signal(session_t *session, int signal);
+// Under --verbose.
+void verdict_tell_of_launch(session_t *session, const hand_t *hand);
 void verdict_take_exit(session_t *session, const tiding_t *exit);
 // Reports the failures that a node has told of since the last call.
 void verdict_report(session_t *session, const hand_t *hand);
@@ -51,5 +53,3 @@ void verdict_heed_mpi(session_t *session);
 
 // Each call goes further: SIGTERM, then SIGKILL, and then srun leaves without waiting.
 void verdict_end_step(session_t *session);
-// Sends SIGKILL to the tasks that are left, though the step does not count as cancelled. It says `why`, once.
-void verdict_kill_the_rest(session_t *session, const char *why);

@@ -35,14 +35,19 @@ static void report_refusal(int64_t job_id, problem_t *problem) {
     }
 }
 
-static bool wait_for_room(tenancy_t *tenancy, step_request_t *request, step_grant_t *grant, problem_t *problem) {
-    tenancy_inform(tenancy, "Job %" PRId64 " step creation temporarily disabled, retrying (%s)", request->job_id,
-                   problem->message);
+static bool wait_for_room(tenancy_t *tenancy, step_request_t *request, problem_t *problem) {
+    bool is_told = !tenancy->give_up_ms;
+    if (is_told) {
+        tenancy_inform(tenancy, "Job %" PRId64 " step creation temporarily disabled, retrying (%s)", request->job_id,
+                       problem->message);
+    }
     request->patient = true;
     while (problem->code == PROBLEM_NODES_BUSY) {
         problem_clear(problem);
-        if (tenancy_call(tenancy, &verb_step_create, request, grant, problem)) {
-            tenancy_inform(tenancy, "Step created for job %" PRId64, request->job_id);
+        if (tenancy_call(tenancy, &verb_step_create, request, &tenancy->grant, problem)) {
+            if (is_told) {
+                tenancy_inform(tenancy, "Step created for job %" PRId64, request->job_id);
+            }
             return true;
         }
     }
@@ -50,15 +55,15 @@ static bool wait_for_room(tenancy_t *tenancy, step_request_t *request, step_gran
 }
 
 // --immediate counts only while there is no room, however slow the first answer is.
-static bool create_step(tenancy_t *tenancy, const srun_options_t *options, step_grant_t *grant, int *status) {
-    AUTO_RECORD(step_request) request = srun_step_request(options, tenancy->job_id);
+static bool create_step(tenancy_t *tenancy, step_request_t *request, int *status) {
     AUTO_RECORD(problem) problem = {0};
     int64_t give_up_ms = TAKE(tenancy->give_up_ms);
-    if (tenancy_call(tenancy, &verb_step_create, &request, grant, &problem)) {
+    request->job_id = tenancy->job_id;
+    if (tenancy->grant.step.parts || tenancy_call(tenancy, &verb_step_create, request, &tenancy->grant, &problem)) {
         return true;
     }
     tenancy->give_up_ms = give_up_ms;
-    if (problem.code == PROBLEM_NODES_BUSY && wait_for_room(tenancy, &request, grant, &problem)) {
+    if (problem.code == PROBLEM_NODES_BUSY && wait_for_room(tenancy, request, &problem)) {
         return true;
     }
     *status = problem_is_set(&problem) ? voice_failure_status() : tenancy_status_of_giving_up(tenancy);
@@ -105,20 +110,21 @@ static int run(const srun_options_t *options) {
     }
     AUTO_RECORD(job_request) request = srun_job_request(options);
     voice_review("srun", &options->job, &request);
+    AUTO_RECORD(step_request) step = srun_step_request(options);
     tenancy.job_id = options->job_id;
-    if (!options->job_id && !tenancy_acquire(&tenancy, &request, true, &status)) {
+    if (!options->job_id && !tenancy_acquire(&tenancy, &request, &step, true, &status)) {
         return status;
     }
-    AUTO_RECORD(step_grant) grant = {0};
-    if (!create_step(&tenancy, options, &grant, &status)) {
+    if (!create_step(&tenancy, &step, &status)) {
         if (!options->job_id) {
             tenancy_cancel(&tenancy);
         }
         return status;
     }
-    run_own_hook(text_or(options->prolog, grant.settings.srun_prolog), options, &grant.step);
-    status = session_run(options, &grant, &tenancy);
-    run_own_hook(text_or(options->epilog, grant.settings.srun_epilog), options, &grant.step);
+    const step_grant_t *grant = &tenancy.grant;
+    run_own_hook(text_or(options->prolog, grant->settings.srun_prolog), options, &grant->step);
+    status = session_run(options, grant, &tenancy);
+    run_own_hook(text_or(options->epilog, grant->settings.srun_epilog), options, &grant->step);
     return status;
 }
 

@@ -48,6 +48,14 @@ static void show_status(session_t *session) {
     }
 }
 
+void verdict_tell_of_launch(session_t *session, const hand_t *hand) {
+    if (session->options->job.verbose) {
+        AUTO_FREE char *title = step_title(session);
+        AUTO_FREE char *tasks = name_tasks(hand->part->ranks);
+        session_inform(session, "launching %s on host %s, %s", title, hand->part->share.node, tasks);
+    }
+}
+
 static void signal_tasks(session_t *session, int signal) {
     crew_command(&session->crew, (task_command_t){.kind = TASKS_SIGNAL, .signal = signal});
 }
@@ -59,11 +67,13 @@ void verdict_end_step(session_t *session) {
     crew_command(&session->crew, (task_command_t){.kind = TASKS_CANCEL, .signal = signal});
 }
 
-void verdict_kill_the_rest(session_t *session, const char *why) {
-    if (!session->has_killed) {
-        session->has_killed = true;
+// The step does not count as cancelled. The tasks that outlast the grace get SIGKILL.
+static void end_the_rest(session_t *session, const char *why, int64_t grace_ms) {
+    if (!session->has_ended_the_rest) {
+        session->has_ended_the_rest = true;
         session_inform(session, "%s", why);
-        signal_tasks(session, SIGKILL);
+        signal_tasks(session, grace_ms ? SIGTERM : SIGKILL);
+        session->kill_time_ms = grace_ms ? clock_steady_ms() + grace_ms : 0;
     }
 }
 
@@ -113,7 +123,7 @@ void verdict_take_exit(session_t *session, const tiding_t *exit) {
                                               .exit_signal = exit->exit_signal,
                                               .stopped_by = exit->stopped_by}));
     }
-    if (wait_s && !session->kill_time_ms) {
+    if (wait_s && !session->kill_time_ms && !session->has_ended_the_rest) {
         session->kill_time_ms = clock_steady_ms() + wait_s * MS_PER_S;
     }
 }
@@ -153,7 +163,7 @@ void verdict_report(session_t *session, const hand_t *hand) {
     if (is_fatal && has_running_tasks(session)) {
         AUTO_FREE char *title = step_title(session);
         AUTO_FREE char *why = text_format("Terminating %s", title);
-        verdict_kill_the_rest(session, why);
+        end_the_rest(session, why, session->grant->kill_wait_s * MS_PER_S);
     }
 }
 
@@ -165,8 +175,14 @@ void verdict_take_news(session_t *session, const step_news_t *before) {
 }
 
 void verdict_look_at_clock(session_t *session) {
-    if (session->kill_time_ms && clock_steady_ms() >= session->kill_time_ms && has_running_tasks(session)) {
-        verdict_kill_the_rest(session, "Terminating job step, as its first task exited and --wait has run out");
+    if (!session->kill_time_ms || clock_steady_ms() < session->kill_time_ms || !has_running_tasks(session)) {
+        return;
+    }
+    if (session->has_ended_the_rest) {
+        session->kill_time_ms = 0;
+        signal_tasks(session, SIGKILL);
+    } else {
+        end_the_rest(session, "Terminating job step, as its first task exited and --wait has run out", 0);
     }
 }
 
@@ -175,6 +191,6 @@ void verdict_heed_mpi(session_t *session) {
     const char *cause = exchange_abort_cause(session->exchange);
     if (cause && !session->ending && !session->has_stopped_task && has_running_tasks(session)) {
         session->status = MAX(session->status, EXIT_FAILURE);
-        verdict_kill_the_rest(session, cause);
+        end_the_rest(session, cause, 0);
     }
 }

@@ -1,5 +1,8 @@
 #include "common/host/program.h"
 
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -19,6 +22,22 @@ char *program_host_name(void) {
     struct utsname host;
     uname(&host);
     return text_copy_part(host.nodename, strcspn(host.nodename, "."));
+}
+
+char *program_host_address(void) {
+    struct ifaddrs *interfaces = NULL;
+    struct in_addr address = {htonl(INADDR_LOOPBACK)};
+    getifaddrs(&interfaces);
+    for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next) {
+        bool is_usable = (each->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
+        if (is_usable && each->ifa_addr && each->ifa_addr->sa_family == AF_INET) {
+            address = ((const struct sockaddr_in *)each->ifa_addr)->sin_addr;
+            break;
+        }
+    }
+    freeifaddrs(interfaces);
+    char text[INET_ADDRSTRLEN];
+    return text_copy(inet_ntop(AF_INET, &address, text, sizeof text));
 }
 
 void program_raise_descriptor_limit(void) {

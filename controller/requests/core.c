@@ -48,6 +48,7 @@ static const route_t routes[] = {
     ROUTE(job_top,               ROLE_USER),
     ROUTE(job_notify,            ROLE_USER),
     ROUTE(license_list,          ROLE_READER),
+    ROUTE(job_run,               ROLE_USER),
     ROUTE(job_await,             ROLE_USER),
     ROUTE(job_finish,            ROLE_USER),
     ROUTE(step_create,           ROLE_USER),

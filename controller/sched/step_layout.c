@@ -361,6 +361,21 @@ static bool find_shape(layout_t *layout) {
     return false;
 }
 
+// As in Slurm, --cpus-per-task with no count of tasks gives as many as the job's CPUs on the step's nodes hold.
+static bool fill_cpus(layout_t *layout) {
+    step_t *step = layout->step;
+    job_request_t *request = &step->request;
+    if (!request->cpus_per_task || request->tasks || request->tasks_per_node || layout->gres_per_task) {
+        return true;
+    }
+    const job_t *job = &layout->job->record;
+    EACH(part, step->parts) {
+        const share_t *whole = job_find_share(job, part->share.node);
+        request->tasks += MAX(arrlen(whole->cpus) / step_cpus_held_per_task(step, job, whole), 1);
+    }
+    return find_shape(layout);
+}
+
 // The cause is found by asking for less and less.
 static bool explain_misfit(layout_t *layout, problem_t *problem) {
     step_t *step = layout->step;
@@ -390,7 +405,7 @@ bool step_lay_out(const cluster_t *cluster, const job_entry_t *job, step_t *step
         return false;
     }
     imply_tasks(&layout);
-    if (!find_shape(&layout)) {
+    if (!find_shape(&layout) || !fill_cpus(&layout)) {
         return explain_misfit(&layout, problem);
     }
     if (step->wishes.overlap || !arrlen(job->steps)) {

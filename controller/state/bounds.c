@@ -63,5 +63,6 @@ bounds_t step_bounds(const cluster_t *cluster, const job_t *job, const step_t *s
     bounds.gpus_per_task =
         step->wishes.interactive ? 0 : gpus_per_task(step_names_gres(step) || step->request.tasks_per_gpu ? &step->request : &job->request);
     bounds.cpu_bind = text_copy(step->wishes.cpu_bind);
+    bounds.gpu_bind = step->wishes.interactive ? NULL : text_copy(step->wishes.gpu_bind);
     return bounds;
 }

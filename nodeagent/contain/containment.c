@@ -14,6 +14,7 @@
 #include "nodeagent/contain/cgroup.h"
 #include "nodeagent/contain/device_filter.h"
 #include "nodeagent/contain/memory_watch.h"
+#include "common/notation/gpu_bind.h"
 
 struct containment {
     const assignment_t *assignment;
@@ -25,9 +26,9 @@ struct containment {
     bool has_told;
 };
 
-static char *join_numbers(const int64_t *numbers, ptrdiff_t count) {
+static char *join_numbers(const int64_t *numbers) {
     char *list = text_copy("");
-    for (ptrdiff_t index = 0; index < count; index++) {
+    for (ptrdiff_t index = 0; index < arrlen(numbers); index++) {
         text_append(&list, "%s%" PRId64, index ? "," : "", numbers[index]);
     }
     return list;
@@ -38,7 +39,7 @@ static bool limit_cpus(const assignment_t *assignment, const char *cgroup, const
         return true;
     }
     AUTO_ARRAY int64_t *ids = binding_of_all(processors);
-    AUTO_FREE char *list = join_numbers(ids, arrlen(ids));
+    AUTO_FREE char *list = join_numbers(ids);
     return cgroup_write(cgroup, "cpuset.cpus", "%s", list);
 }
 
@@ -153,27 +154,26 @@ static bool bind_task(const assignment_t *assignment, int64_t local_rank, int64_
 }
 
 // The last two, which are for AMD's GPUs, are renumbered if the controller has set them.
-static void show_gpus(const assignment_t *assignment, int64_t local_rank) {
+static bool show_gpus(const assignment_t *assignment, int64_t local_rank, char **error) {
     static const char *const variables[] = {"CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES"};
-    const int64_t *gpus = assignment->enclosure.visible_gpus;
-    int64_t count = arrlen(gpus);
-    int64_t per_task = assignment->launch.bounds.gpus_per_task;
-    if (per_task && per_task < count) {
-        gpus += local_rank % (count / per_task) * per_task;
-        count = per_task;
+    AUTO(gpu_bind_clear) gpu_bind_t bind = {.gpus_per_task = assignment->launch.bounds.gpus_per_task};
+    if (!gpu_bind_parse(assignment->launch.bounds.gpu_bind, &bind, error)) {
+        return false;
     }
-    AUTO_FREE char *list = join_numbers(gpus, count);
+    AUTO_ARRAY int64_t *gpus = gpu_bind_choose(&bind, assignment->enclosure.visible_gpus, local_rank);
+    AUTO_FREE char *list = join_numbers(gpus);
     for (size_t row = 0; row < COUNT_OF(variables); row++) {
         if (row == 0 || getenv(variables[row])) {
             setenv(variables[row], list, true);
         }
     }
+    return true;
 }
 
 bool containment_enter(const assignment_t *assignment, int64_t local_rank, int64_t rank, char **error) {
     const enclosure_t *enclosure = &assignment->enclosure;
-    if (enclosure->hides_gpus || enclosure->visible_gpus) {
-        show_gpus(assignment, local_rank);
+    if ((enclosure->hides_gpus || enclosure->visible_gpus) && !show_gpus(assignment, local_rank, error)) {
+        return false;
     }
     return !enclosure->step_processors || bind_task(assignment, local_rank, rank, error);
 }

@@ -160,7 +160,8 @@ static int64_t input_end(const plumbing_t *plumbing) {
     return plumbing->input_offset + arrlen(plumbing->input);
 }
 
-// More is taken when the fastest task wants it, so that those which never read hold the others up only in the end.
+// More is taken when the fastest task wants it, or one on another node may, so that those which never read hold the
+// others up only in the end.
 static void take_input(plumbing_t *plumbing) {
     int64_t slowest = input_end(plumbing);
     int64_t fastest = -1;
@@ -178,9 +179,9 @@ static void take_input(plumbing_t *plumbing) {
         plumbing->has_told_of_closed_input = true;
         tether_tell(plumbing->tether, (tiding_t){.kind = TIDING_INPUT_CLOSED});
     }
-    AUTO(bytes_free) bytes_t piece = {0};
-    if (fastest == input_end(plumbing) && fastest - slowest < MAX_UNREAD_INPUT_BYTES &&
-        lane_take(lane_of(plumbing), &piece)) {
+    bool is_shared = plumbing->plan->input.kind == CONDUIT_ALL && plumbing->tether->assignment->launch.tasks.node_count > 1;
+    for (bytes_t piece; fastest >= 0 && (is_shared || fastest == input_end(plumbing)) &&
+         input_end(plumbing) - slowest < MAX_UNREAD_INPUT_BYTES && lane_take(lane_of(plumbing), &piece); bytes_free(&piece)) {
         plumbing->input_has_ended = piece.size == 0;
         if (piece.size) {
             memcpy(arraddnptr(plumbing->input, piece.size), piece.data, piece.size);

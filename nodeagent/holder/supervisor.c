@@ -86,9 +86,12 @@ void supervisor_destroy(supervisor_t **supervisor) {
     free(TAKE(*supervisor));
 }
 
-// Returns how many processes there were.
+// Returns how many processes there were. None of them gets to act on the death of another.
 static ptrdiff_t signal_all(int signal) {
     AUTO_ARRAY pid_t *processes = process_descendants(NULL);
+    if (signal == SIGKILL) {
+        process_signal_each(processes, SIGSTOP);
+    }
     process_signal_each(processes, signal);
     return arrlen(processes);
 }

@@ -28,7 +28,7 @@ typedef struct {
     pid_t emptier;        // of the output files, while it runs
     int64_t running;
     bool is_abandoned;
-    char *task_failure; // why one of them could not run its program, which it has told srun itself
+    char *task_failure; // why one of them could not run its program, which it has put in its error output
     step_result_t result;
 } tasks_t;
 
@@ -269,6 +269,9 @@ step_result_t tasks_run(supervisor_t *supervisor, const assignment_t *assignment
         result->stopped_by = result->stopped_by ? result->stopped_by : STOP_CANCEL;
     } else {
         result->failure = TAKE(tasks.task_failure);
+        if (result->failure && (tasks.plan.errors.kind == CONDUIT_FILE || tasks.plan.errors.kind == CONDUIT_NONE)) {
+            on_remark(&tasks, result->failure);
+        }
     }
     step_result_t ended = step_result_copy(result);
     see_srun_off(&tasks);

@@ -25,7 +25,7 @@ class Pmi(ClusterTest):
             ask get key=PMI_process_mapping
             echo $PMI_RANK $next ${answer##*=}
             ask finalize"""
-        lines = sorted(self.output(*self.ranks(script, "-m", "cyclic")).splitlines())
+        lines = sorted(self.output(*self.ranks(script, "--ntasks-per-node=2", "-m", "cyclic")).splitlines())
         self.assertEqual(lines, [f"{rank} {(rank + 1) % 4} (vector,(0,2,1))" for rank in range(4)])
 
     def test_rank_that_aborts_or_dies_ends_those_that_wait_for_it(self):

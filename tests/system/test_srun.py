@@ -178,7 +178,7 @@ class Streams(SrunTest):
 
 class Site(SrunTest):
     CONF = SrunTest.CONF + (
-        "LaunchParameters=use_interactive_step\nKillOnBadExit=1\n"
+        "LaunchParameters=use_interactive_step\nKillOnBadExit=1\nKillWait=2\n"
         "TaskProlog=<DIR>/hook\nTaskEpilog=<DIR>/hook\nSrunProlog=<DIR>/hook\nSrunEpilog=<DIR>/hook\n"
     )
 
@@ -199,6 +199,11 @@ class Site(SrunTest):
         task = "[ $SLURM_PROCID = 1 ] && exit $0; exec sleep 600"
         self.assertIn("Terminating StepId=1.0", self.refusal("srun", "-n2", "sh", "-c", task, "1"))
         self.assertIn("--wait has run out", self.refusal("srun", "-n2", "--wait=1", "sh", "-c", task, "0"))
+
+    def test_task_that_outlasts_the_grace_after_a_bad_exit_is_killed(self):
+        task = f"[ $SLURM_PROCID = 0 ] || {{ {GATE}; exit 1; }}; trap 'echo warned' TERM; touch go; while :; do sleep 1; done"
+        done = self.command("srun", "-n2", "sh", "-c", task)
+        self.assertEqual((done.stdout, done.returncode), ("warned\n", 128 + signal.SIGKILL))
 
     def test_salloc_gives_a_shell_on_a_node_whose_terminal_follows_the_window(self):
         master, slave = pty.openpty()

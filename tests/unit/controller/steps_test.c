@@ -48,6 +48,8 @@ static const struct {
     {{.request = {.tasks = 4, .tasks_per_node = 2}}, "n1:01/0123 n2:23/0123"},
     {{.request = {.tasks = 6, .required_nodes = "n3"}}, "n1:012/0123 n3:345/0123"},
     {{.request = {.excluded_nodes = "n1", .cpus_per_task = 3}, .wishes.exact = true}, "n2:0/012 n3:1/012"},
+    {{.request.cpus_per_task = 2, .wishes.exact = true}, "n1:01/0123 n2:23/0123 n3:45/0123"},
+    {{.request = {.cpus_per_task = 2, .required_nodes = "n2"}, .wishes.exact = true}, "n2:01/0123"},
     {{.request = {.tasks = 6, .min_nodes = 1, .max_nodes = 1, .overcommit = true}}, "n1:012345/0123"},
     {{.request = {.tasks = 1, .gres_per_node = "gpu:1", .cpus_per_gpu = 3}, .wishes.exact = true}, "n1:0/012"},
     {{.request.tasks_per_gpu = 1}, "n1:01/0123 n2:23/0123 n3:45/0123"},
@@ -99,6 +101,21 @@ TEST(srun_that_asks_again_gets_the_step_that_it_has) {
     rig->sender.pid--;
     assert_srun(rig, "n1:0/0", .request.tasks = 1);
     ck_assert_int_eq(rig_job(rig, 1)->step_count, 1);
+}
+
+TEST(job_of_srun_gets_its_step_with_its_submission_only_if_it_starts_at_once) {
+    AUTO_RIG *rig = rig_new(CONF);
+    run_request_t request = {
+        .submission = {.interactive = true, .request = {.work_dir = "/", .min_nodes = 3, .min_cpus_per_node = 4}},
+        .step = {.request.work_dir = "/", .wishes.sole = true},
+    };
+    for (int64_t job_id = 1; job_id <= 2; job_id++) {
+        AUTO_RECORD(run_reply) reply = {0};
+        ck_assert(rig_ask(rig, &verb_job_run, &request, &reply));
+        ck_assert_int_eq(reply.submitted.job_id, job_id);
+        ck_assert_int_eq(arrlen(reply.grant.step.parts), job_id == 1 ? 3 : 0);
+    }
+    ck_assert_int_eq(rig_job(rig, 2)->state, JOB_PENDING);
 }
 
 TEST(only_the_owner_runs_steps_in_a_job) {
