@@ -36,8 +36,8 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 	@mkdir -p $(@D)
 	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 
-# stb_ds hashes by shifting signed bytes.
-$(BUILD)/obj/common/base/containers.o: override CFLAGS += -fno-sanitize=shift
+# stb_ds hashes by shifting signed bytes, and its arenas run on past an array of 8.
+$(BUILD)/obj/common/base/containers.o: override CFLAGS += -fno-sanitize=shift,bounds
 
 # The assembler reads the dashboard's files, which the compiler's list of dependencies does not know of.
 $(BUILD)/obj/cli/web/http/files.o: override CFLAGS += -Wa,-Icli/web/page,-I$(CHART_JS_DIR)
@@ -105,4 +105,5 @@ include tests/bench/bench.mk
 include tests/web/web.mk
 include tests/manual/manual.mk
 include tests/simulation/simulation.mk
+include tests/fuzz/fuzz.mk
 -include $(shell find $(BUILD)/obj $(BUILD)/tidy -name '*.d' 2>/dev/null)

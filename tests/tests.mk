@@ -14,7 +14,7 @@ in_turn = failed=; for target in $(1); do $(MAKE) --silent --keep-going $$target
 test:
 	@deploy/install-packages build test
 	@$(MAKE) --silent
-	+@$(call in_turn,docs-current unit sanitized simulation conformance system crash)
+	+@$(call in_turn,docs-current unit sanitized fuzz simulation conformance system crash)
 
 # tests/unit/FOLDER/ tests FOLDER/, as one program.
 define unit_program
@@ -30,7 +30,9 @@ unit-$(1): $(BUILD)/unit/$(1)
 endef
 $(foreach folder,$(notdir $(patsubst %/,%,$(wildcard tests/unit/*/))),$(eval $(call unit_program,$(folder))))
 
-SANITIZED := BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+# By clang, so that the fuzzers can link the same objects. Warnings are left to the ordinary build.
+SANITIZED := BUILD=$(BUILD)/sanitized CC=clang \
+	CFLAGS='-O1 -g1 -w -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 sanitized:
 	@$(MAKE) $(SANITIZED) unit
 

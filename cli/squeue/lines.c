@@ -5,7 +5,7 @@
 #include "cli/show/job.h"
 #include "common/notation/index_set.h"
 
-void queue_clear(queue_t *queue) {
+void queue_replies_clear(queue_t *queue) {
     job_listing_clear(&queue->jobs);
     cluster_info_clear(&queue->cluster);
     partition_listing_clear(&queue->partitions);

@@ -13,7 +13,7 @@ typedef struct {
     partition_listing_t partitions; // under --priority
 } queue_t;
 
-void queue_clear(queue_t *queue);
+void queue_replies_clear(queue_t *queue);
 
 // The id of the array, or of the plain job.
 int64_t queue_family_id(const job_row_t *row);

@@ -55,7 +55,7 @@ static bool report_queue(client_t *client, void *context) {
     if (!text_is_empty(nodes) && !check_nodes(client, nodes)) {
         return false;
     }
-    AUTO(queue_clear) queue_t queue = queue_report_begin(report);
+    AUTO(queue_replies_clear) queue_t queue = queue_report_begin(report);
     AUTO_RECORD(problem) problem = {0};
     bool json = report->options.table.json;
     if (json ? !queue_print_json(client, &report->query.jobs, report->query.matches_nothing, stdout, &problem)

@@ -161,6 +161,10 @@ void judge_state_is_stored(simulation_t *simulation, clerk_t *clerk) {
     if (name) {
         broken(simulation, "%s has a change that was not stored", name);
     }
+    const account_table_t *accounts = &clerk->core->cluster->accounts;
+    if (accounts->edition && !record_equal(book_type(), &accounts->book, &recovery.snapshot.accounts.book)) {
+        broken(simulation, "the accounts have a change that was not stored");
+    }
 }
 
 char *judge_unfinished(simulation_t *simulation) {

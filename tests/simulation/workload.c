@@ -1,8 +1,10 @@
 #include "tests/simulation/workload.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 
+#include "tests/simulation/accounts.h"
 #include "tests/simulation/clients.h"
 #include "tests/simulation/head.h"
 #include "tests/simulation/host.h"
@@ -46,6 +48,9 @@ static void add_wishes(simulation_t *simulation, job_request_t *request) {
     request->exclusive = chance(simulation, 8) && !request->partition;
     request->no_kill = chance(simulation, 8);
     request->licenses = text_copy(chance(simulation, 6) ? "tool" : NULL);
+    request->gres_per_node = text_copy(chance(simulation, 6) ? "gpu:1" : NULL);
+    request->min_nodes = chance(simulation, 6) ? MIN(request->tasks, 2) : 0;
+    request->qos = text_copy(chance(simulation, 6) ? FAST_QOS : NULL);
     request->reservation = text_copy(chance(simulation, 10) && !request->partition ? "r" : NULL);
     request->begin_time_ms =
         chance(simulation, 10) ? head_wall_ms(simulation) + between(simulation, 1, LONGEST_RUN_MS) : 0;
@@ -97,12 +102,13 @@ static void act_on_job(simulation_t *simulation) {
 
 static void cancel(simulation_t *simulation) {
     AUTO_RECORD(cancel_request) request = {.filter = any_jobs(simulation)};
+    request.signal = chance(simulation, 4) ? SIGUSR1 : 0;
     clients_ask(simulation, administrator, &verb_job_cancel, &request);
 }
 
 static void update_job(simulation_t *simulation) {
     static const char *const fields[] = {"time_limit_minutes", "tasks",     "partition", "nice",
-                                         "array_throttle",     "memory_mb", "licenses"};
+                                         "array_throttle",     "memory_mb", "licenses", "qos", "dependency"};
     AUTO_RECORD(job_update) update = {.filter = any_jobs(simulation)};
     add_wishes(simulation, &update.values);
     update.values.nice = between(simulation, 0, 100);
@@ -176,7 +182,7 @@ void workload_move(simulation_t *simulation) {
         void (*make)(simulation_t *simulation);
         int weight;
     } moves[] = {{submit, 36},     {use_allocation, 20}, {act_on_job, 16}, {update_job, 7},      {cancel, 6},
-                 {change_node, 6}, {reserve, 4},         {reconfigure, 3}, {toggle_partition, 2}};
+                 {change_node, 6}, {reserve, 4},         {reconfigure, 3}, {accounts_change, 6}, {toggle_partition, 2}};
     int total = 0;
     for (size_t row = 0; row < COUNT_OF(moves); row++) {
         total += moves[row].weight;
@@ -207,6 +213,7 @@ void workload_tidy(simulation_t *simulation) {
         return;
     }
     AUTO_RECORD(recovery) stored = judge_read_store(simulation, clerk);
+    accounts_lift_limits(simulation, &stored.snapshot.accounts);
     EACH(job, stored.snapshot.jobs) {
         tidy_job(simulation, job);
     }

@@ -21,7 +21,7 @@ static void add_partition(queue_t *queue, const char *name, int64_t tier) {
 static char *print(const char *options, const job_row_t *rows, size_t count, bool whole_rows) {
     AUTO_REPORT report = {0};
     assert_owned_text(prepare(&report, options), NULL);
-    AUTO(queue_clear) queue_t queue = queue_report_begin(&report);
+    AUTO(queue_replies_clear) queue_t queue = queue_report_begin(&report);
     for (size_t index = 0; index < count; index++) {
         arrput(queue.jobs.rows, (job_row_t){0});
         listing_send(job_row_type(), &arrlast(queue.jobs.rows), &rows[index],
