@@ -80,7 +80,8 @@ static bool admits(doorman_t *doorman, int connection) {
         if (!has_room(doorman, connection, party)) {
             AUTO_FREE char *who = party == THE_NETWORK ? text_copy("the network") : text_format("uid %u", (uid_t)party);
             log_warning("turning away connections from %s, with %d descriptors in use: see LimitNOFILE and "
-                        "MAX_USER_CONNECTIONS", who, connection);
+                        "MAX_USER_CONNECTIONS",
+                        who, connection);
         }
     }
     if (!has_room(doorman, connection, party)) {

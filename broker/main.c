@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "broker/broker.h"
+#include "broker/doorman.h"
 #include "common/command/options.h"
 #include "common/host/cluster_dir.h"
 #include "common/host/file.h"
@@ -15,7 +16,6 @@
 #include "common/host/pid_file.h"
 #include "common/host/program.h"
 #include "common/version.h"
-#include "broker/doorman.h"
 
 static const option_t options[] = {
     {.name = "dir", .argument = "DIR", .help = "the cluster's folder on this host", .apply = option_set_text},

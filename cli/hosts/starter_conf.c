@@ -17,13 +17,13 @@ enum { ROUNDING_MB = 100, MOST_RESERVED_MB = 1000, MOST_DEFAULT_MB = 2000 };
     "# Megabytes for each CPU of a job that names no memory.\n"                             \
     "DefMemPerCPU=%" PRId64 "\n"                                                            \
     "\n"                                                                                    \
-    "# Whoever has used the least of late goes first, so one person's sweep does not\n" \
-    "# keep the others waiting. `sshare -a` and `sprio` show how things stand.\n" \
-    "PriorityType=priority/multifactor\n" \
-    "PriorityWeightFairshare=100000\n" \
-    "PriorityWeightAge=10000\n" \
-    "PriorityDecayHalfLife=7-0\n" \
-    "\n" \
+    "# Whoever has used the least of late goes first, so one person's sweep does not\n"     \
+    "# keep the others waiting. `sshare -a` and `sprio` show how things stand.\n"           \
+    "PriorityType=priority/multifactor\n"                                                   \
+    "PriorityWeightFairshare=100000\n"                                                      \
+    "PriorityWeightAge=10000\n"                                                             \
+    "PriorityDecayHalfLife=7-0\n"                                                           \
+    "\n"                                                                                    \
     "# A node that is silent for this many seconds goes DOWN, and its jobs are requeued.\n" \
     "SlurmdTimeout=300\n"                                                                   \
     "\n"                                                                                    \

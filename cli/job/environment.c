@@ -6,8 +6,8 @@
 
 #include "cli/job/distribution.h"
 #include "common/host/file.h"
-#include "common/limits.h"
 #include "common/host/program.h"
+#include "common/limits.h"
 
 // Removes each NAME=VALUE for the name with which `entry` begins.
 static void remove_variable(char ***environment, const char *entry) {

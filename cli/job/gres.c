@@ -1,7 +1,7 @@
 #include "cli/job/gres.h"
 
-#include "common/protocol/problem.h"
 #include "common/notation/gpu_bind.h"
+#include "common/protocol/problem.h"
 
 // a100:2,1 becomes gpu:a100:2,gpu:1
 static char *name_gpus(const char *list) {

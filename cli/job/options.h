@@ -27,7 +27,7 @@ RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
     F(RECORD(memory_option), memory_per_gpu, "--mem-per-gpu")                                               \
     F(RECORD(gres_options), typed, "Generic resources")                                                     \
     F(TEXT, hint, "--hint")                                                                                 \
-    F(TEXT, gpu_bind, "--gpu-bind") \
+    F(TEXT, gpu_bind, "--gpu-bind")                                                                         \
     F(BOOL, counts_imply_tasks, "-B was given, which counts tasks without -N")                              \
     F(TEXT, node_file, "--nodefile")                                                                        \
     F(TEXTS, listed_nodes, "For an arbitrary distribution: those of --nodelist, in order and with repeats") \
@@ -38,8 +38,8 @@ RECORD_TYPE(gres_options, GRES_OPTIONS_FIELDS);
     F(TEXT, export, "--export")                                                                             \
     F(TEXT, export_file, "--export-file")                                                                   \
     F(BOOL, login_environment, "--get-user-env")                                                            \
-    F(BOOL, for_step, "They are srun's, whose tasks get no login environment") \
-    F(BOOL, within_job, "It asks for no job, so the variables that tell of the job's options stay") \
+    F(BOOL, for_step, "They are srun's, whose tasks get no login environment")                              \
+    F(BOOL, within_job, "It asks for no job, so the variables that tell of the job's options stay")         \
     F(TEXT, propagate, "--propagate")                                                                       \
     F(TEXT, umask, "In octal, if it is not to be the process's")                                            \
     F(BOOL, hold, "--hold")                                                                                 \

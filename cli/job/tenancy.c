@@ -191,7 +191,8 @@ static bool await_start(tenancy_t *tenancy, problem_t *problem) {
                             job_state_name(tenancy->news.state), text_or(tenancy->news.reason, "None"));
 }
 
-bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased, int *status) {
+bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased,
+                     int *status) {
     AUTO_RECORD(run_reply) reply = {0};
     AUTO_RECORD(problem) problem = {0};
     *status = voice_failure_status();

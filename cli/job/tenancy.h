@@ -32,7 +32,8 @@ bool tenancy_call(tenancy_t *tenancy, const verb_t *verb, const void *request, v
 
 // Submits the job, and returns once it is ready; or with --test-only says when it would be, and fails with status 0.
 // After a failure no job is left. A job that starts at once is granted `step` too, unless that is NULL.
-bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased, int *status);
+bool tenancy_acquire(tenancy_t *tenancy, const job_request_t *request, const step_request_t *step, bool leased,
+                     int *status);
 
 // The exit status after a wait that was cut short.
 int tenancy_status_of_giving_up(const tenancy_t *tenancy);

@@ -82,7 +82,8 @@ int report_main(int argc, char **argv) {
     AUTO_CLIENT *client = client_new(NULL);
     AUTO_TEXTS char **fields = totals_needs();
     outlook_t period = {.since_ms = filter->since_ms, .until_ms = filter->until_ms};
-    if (!history_fetch(client, PROGRAM, &(history_query_t){.filter = *filter, .for_totals = true, .fields = fields}, period, totals_add, &options.totals)) {
+    if (!history_fetch(client, PROGRAM, &(history_query_t){.filter = *filter, .for_totals = true, .fields = fields},
+                       period, totals_add, &options.totals)) {
         return EXIT_FAILURE;
     }
     usage_report_t report = {&options.totals, period.since_ms, period.until_ms ? period.until_ms : now_ms,

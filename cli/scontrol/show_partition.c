@@ -64,7 +64,7 @@ static void print_partition(const session_t *session, const partition_row_t *row
     sheet_add(sheet, "Default=%s QoS=N/A", yes_or_no(partition->is_default));
     sheet_line(sheet, "DefaultTime=%s DisableRootJobs=%s ExclusiveUser=NO GraceTime=%" PRId64 " Hidden=%s",
                sheet_minutes(sheet, partition->default_time_minutes, "NONE"), yes_or_no(partition->disable_root_jobs),
-partition->grace_time_s, yes_or_no(partition->hidden));
+               partition->grace_time_s, yes_or_no(partition->hidden));
     sheet_line(sheet, "MaxNodes=%s MaxTime=%s MinNodes=%" PRId64 " LLN=%s MaxCPUsPerNode=%s",
                sheet_number(sheet, partition->max_nodes, NO_LIMIT),
                sheet_minutes(sheet, partition->max_time_minutes, NO_LIMIT), partition->min_nodes,
@@ -73,7 +73,8 @@ partition->grace_time_s, yes_or_no(partition->hidden));
     sheet_line(sheet, "PriorityJobFactor=%" PRId64 " PriorityTier=%" PRId64 " RootOnly=%s ReqResv=%s OverSubscribe=%s",
                partition->priority_job_factor, partition->priority_tier, yes_or_no(partition->root_only),
                yes_or_no(partition->needs_reservation), sharing(sheet, partition));
-    sheet_line(sheet, "OverTimeLimit=%s PreemptMode=%s", over_time(sheet, partition), text_or(row->preempt_mode, "OFF"));
+    sheet_line(sheet, "OverTimeLimit=%s PreemptMode=%s", over_time(sheet, partition),
+               text_or(row->preempt_mode, "OFF"));
     sheet_line(sheet, "State=%s TotalCPUs=%" PRId64 " TotalNodes=%" PRId64 " SelectTypeParameters=NONE",
                partition_state_name(partition->state), row->cpu_count, row->node_count);
     sheet_line(sheet, "JobDefaults=%s", job_defaults(sheet, partition));

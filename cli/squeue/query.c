@@ -84,8 +84,8 @@ static bool set_nodes(job_filter_t *filter, const char *list, char **error) {
 }
 
 static bool matches_nothing(const job_filter_t *filter, const squeue_options_t *options) {
-    return (options->licenses && !filter->licenses) || (options->reservation && !filter->reservations) || (options->jobs && !filter->ids) ||
-           (options->users && !filter->uids) || (options->names && !filter->names) ||
+    return (options->licenses && !filter->licenses) || (options->reservation && !filter->reservations) ||
+           (options->jobs && !filter->ids) || (options->users && !filter->uids) || (options->names && !filter->names) ||
            (options->partitions && !filter->partitions) || (options->accounts && !filter->accounts) ||
            (options->qos && !filter->qos) || (options->states && !filter->states && !filter->any_state) ||
            (options->nodes && text_is_empty(filter->nodes));

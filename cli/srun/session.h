@@ -26,9 +26,9 @@ typedef struct {
     bool *has_exited;   // by rank
     tiding_t *failures; // exits that are still to be reported
     int64_t status;
-    ending_t ending; // how far srun itself has gone in ending the step; in the end it just leaves
+    ending_t ending;         // how far srun itself has gone in ending the step; in the end it just leaves
     bool has_ended_the_rest; // of the tasks, for the sake of one
-    bool has_stopped_task; // one has ended after its node was told to stop the step
+    bool has_stopped_task;   // one has ended after its node was told to stop the step
     int64_t interrupt_time_ms;
     int64_t kill_time_ms; // when --wait, or the grace after a bad exit, runs out
     int64_t done_time_ms; // when the last node said its last

@@ -31,8 +31,8 @@ static const option_t option_rows[] = {
     {0, "address", "ADDRESS", "listen there, not on " DEFAULT_ADDRESS "; 0.0.0.0 lets the whole network read",
      option_set_text, AT(address)},
     {0, "port", "PORT", "listen on this port, not 7462; 0 takes any that is free", .apply = set_port},
-    {0, "host-name", "NAMES", "answer to these names, as behind a proxy, and to no others but localhost", option_add_texts,
-     AT(host_names)},
+    {0, "host-name", "NAMES", "answer to these names, as behind a proxy, and to no others but localhost",
+     option_add_texts, AT(host_names)},
     {0, "full", NULL, "show all that you may see, and not only what PrivateData lets everyone see", option_set_flag,
      AT(full_view)},
 };

@@ -43,7 +43,7 @@ process_t process_read(pid_t id) {
                        stat_field(after_name, START_FIELD),
                        cpu_ms(after_name, USER_TIME_FIELD),
                        cpu_ms(after_name, SYSTEM_TIME_FIELD),
- stat_field(after_name, MAJOR_FAULTS_FIELD) + stat_field(after_name, MAJOR_FAULTS_FIELD + 1),
+                       stat_field(after_name, MAJOR_FAULTS_FIELD) + stat_field(after_name, MAJOR_FAULTS_FIELD + 1),
                        text_starts_with(after_name, ") Z")};
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     int64_t user_cpu_ms; // with that of the children that it has reaped
     int64_t system_cpu_ms;
     int64_t major_faults; // likewise
-    bool has_ended; // and its parent has not asked how
+    bool has_ended;       // and its parent has not asked how
 } process_t;
 
 // Zeroed if there is no such process.

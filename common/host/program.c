@@ -2,8 +2,8 @@
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
-#include <net/if.h>
 #include <libgen.h>
+#include <net/if.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>

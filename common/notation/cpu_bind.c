@@ -103,8 +103,10 @@ static bool take_word(cpu_bind_t *bind, const char *word, char **error) {
         return add_item(bind, word, error);
     }
     if (!type || (*colon && !takes_list(type->rule))) {
-        return fail(error, "unrecognized --cpu-bind argument \"%s\"; it takes none, threads, cores, ldoms, sockets, rank, "
- "rank_ldom, map_cpu:LIST, mask_cpu:LIST, map_ldom:LIST or mask_ldom:LIST", word);
+        return fail(error,
+                    "unrecognized --cpu-bind argument \"%s\"; it takes none, threads, cores, ldoms, sockets, rank, "
+                    "rank_ldom, map_cpu:LIST, mask_cpu:LIST, map_ldom:LIST or mask_ldom:LIST",
+                    word);
     }
     cpu_bind_clear(bind);
     bind->rule = type->rule;

@@ -28,8 +28,10 @@ bool gpu_bind_parse(const char *text, gpu_bind_t *bind, char **error) {
            (text_equal(name, "per_task") && text_to_integer(value, 1, MAX_NODE_DEVICES, &bind->gpus_per_task)) ||
            (text_equal(name, "map_gpu") && parse_list("map_cpu", value, bind)) ||
            (text_equal(name, "mask_gpu") && parse_list("mask_cpu", value, bind)) ||
-           fail(error, "Invalid --gpu-bind argument: %s; it takes none, closest, single:COUNT, per_task:COUNT, "
-                       "map_gpu:LIST or mask_gpu:LIST", text);
+           fail(error,
+                "Invalid --gpu-bind argument: %s; it takes none, closest, single:COUNT, per_task:COUNT, "
+                "map_gpu:LIST or mask_gpu:LIST",
+                text);
 }
 
 void gpu_bind_clear(gpu_bind_t *bind) {

@@ -20,7 +20,7 @@ RECORD_TYPE(holding, HOLDING_FIELDS);
     F(INT, tasks, "The step's on this node; 0 for a script, which is bound to all it has") \
     F(INT, cpus_per_task, "0 counts as 1")                                                 \
     F(INT, gpus_per_task, "Each task is shown this many of the step's GPUs; 0 for all")    \
-    F(TEXT, gpu_bind, "--gpu-bind, which beats that") \
+    F(TEXT, gpu_bind, "--gpu-bind, which beats that")                                      \
     F(TEXT, cpu_bind, "--cpu-bind")
 RECORD_TYPE(bounds, BOUNDS_FIELDS);
 

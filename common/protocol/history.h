@@ -35,8 +35,8 @@ RECORD_TYPE(count_range, COUNT_RANGE_FIELDS);
     F(BOOL, every_attempt, "Of a requeued job; else the last that matches")
 RECORD_TYPE(history_filter, HISTORY_FILTER_FIELDS);
 
-#define HISTORY_QUERY_FIELDS(F)                     \
-    F(RECORD(history_filter), filter, "Which jobs") \
+#define HISTORY_QUERY_FIELDS(F)                                                            \
+    F(RECORD(history_filter), filter, "Which jobs")                                        \
     F(BOOL, for_totals, "They are to be added up, so PrivateData=usage hides others' too") \
     F(TEXTS, fields, "Paths in a row, such as job.request.name; if empty, all but its three private fields")
 RECORD_TYPE(history_query, HISTORY_QUERY_FIELDS);
@@ -47,7 +47,7 @@ RECORD_TYPE(history_query, HISTORY_QUERY_FIELDS);
     F(TEXT, state, "As history_state gives it")                                                          \
     F(TEXT, reason, "Why it waits; None if it does not")                                                 \
     F(INT, priority, "Now if it waits, else at its start")                                               \
-    F(INT, qos_id, "Of its QOS; 0 if that no longer exists") \
+    F(INT, qos_id, "Of its QOS; 0 if that no longer exists")                                             \
     F(TEXT, node_list, "A host list")                                                                    \
     F(RECORDS(amount), requested, "Trackable resources: the least that it needs, by today's slurm.conf") \
     F(RECORDS(amount), allocated, "Those that it was given")                                             \

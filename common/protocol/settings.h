@@ -23,7 +23,7 @@ ENUMERATION(enforcement, ENFORCEMENTS);
 #define NODE_SETTINGS_FIELDS(F)                                             \
     F(TEXT, cluster_name, "ClusterName")                                    \
     F(INT, kill_wait_s, "KillWait")                                         \
-    F(INT, unkillable_timeout_s, "UnkillableStepTimeout; 0 for never") \
+    F(INT, unkillable_timeout_s, "UnkillableStepTimeout; 0 for never")      \
     F(TEXTS, prologs, "A path for each Prolog line; it may hold wildcards") \
     F(TEXTS, epilogs, "Epilog, likewise")                                   \
     F(INT, prolog_timeout_s, "PrologEpilogTimeout; 0 for none")             \
@@ -94,18 +94,18 @@ RECORD_TYPE(launch_settings, LAUNCH_SETTINGS_FIELDS);
     F(RECORD(memory_rule), max_memory, "MaxMemPerCPU or MaxMemPerNode")
 RECORD_TYPE(settings, SETTINGS_FIELDS);
 
-#define CLUSTER_INFO_FIELDS(F)                                  \
-    F(TEXT, name, "ClusterName")                                \
-    F(TEXT, host, "The controller's")                           \
-    F(TEXT, version, "The controller's")                        \
-    F(INT, pid, "The controller's")                             \
-    F(INT, start_time_ms, "The controller's")                   \
-    F(INT, time_ms, "Now, on the head's clock")                 \
-    F(INT, message_timeout_s, "MessageTimeout")                 \
-    F(TEXT, conf_path, "The file that it reads")                \
-    F(INT, running_jobs, "Suspended ones too")                  \
-    F(INT, pending_jobs, "Each task of an array counts")        \
-    F(TEXT, store_trouble, "Why nothing can be changed, if so") \
+#define CLUSTER_INFO_FIELDS(F)                                         \
+    F(TEXT, name, "ClusterName")                                       \
+    F(TEXT, host, "The controller's")                                  \
+    F(TEXT, version, "The controller's")                               \
+    F(INT, pid, "The controller's")                                    \
+    F(INT, start_time_ms, "The controller's")                          \
+    F(INT, time_ms, "Now, on the head's clock")                        \
+    F(INT, message_timeout_s, "MessageTimeout")                        \
+    F(TEXT, conf_path, "The file that it reads")                       \
+    F(INT, running_jobs, "Suspended ones too")                         \
+    F(INT, pending_jobs, "Each task of an array counts")               \
+    F(TEXT, store_trouble, "Why nothing can be changed, if so")        \
     F(BOOL, hides_jobs, "PrivateData keeps some jobs from the sender") \
     F(INT, next_job_id, "What the next job will get")
 RECORD_TYPE(cluster_info, CLUSTER_INFO_FIELDS);

@@ -94,8 +94,10 @@ static int64_t own_or_jobs(int64_t own, int64_t jobs) {
 
 int64_t step_cpus_held_per_task(const step_t *step, const job_t *job, const share_t *share) {
     int64_t threads = MAX(share->threads, 1);
-    int64_t used = MIN(own_or_jobs(own_or_jobs(step->request.threads_per_core, job->request.threads_per_core), threads), threads);
-    int64_t tasks_per_core = own_or_jobs(own_or_jobs(step->request.tasks_per_core, job->request.tasks_per_core), threads);
+    int64_t used =
+        MIN(own_or_jobs(own_or_jobs(step->request.threads_per_core, job->request.threads_per_core), threads), threads);
+    int64_t tasks_per_core =
+        own_or_jobs(own_or_jobs(step->request.tasks_per_core, job->request.tasks_per_core), threads);
     return MAX(howmany(step->cpus_per_task * threads, used), threads / tasks_per_core);
 }
 

@@ -30,7 +30,7 @@ ENUMERATION(distribution, DISTRIBUTIONS);
     F(BOOL, pack, "Each node is filled before the next gets a second task")                                 \
     F(TEXTS, task_nodes, "For arbitrary")                                                                   \
     F(TEXT, cpu_bind, "--cpu-bind")                                                                         \
-    F(TEXT, gpu_bind, "--gpu-bind") \
+    F(TEXT, gpu_bind, "--gpu-bind")                                                                         \
     F(TEXT, mpi, "--mpi; empty for MpiDefault")
 RECORD_TYPE(step_wishes, STEP_WISHES_FIELDS);
 

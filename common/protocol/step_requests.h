@@ -55,10 +55,14 @@ RECORD_TYPE(step_request, STEP_REQUEST_FIELDS);
 RECORD_TYPE(step_grant, STEP_GRANT_FIELDS);
 
 // What srun sends outside any job.
-#define RUN_REQUEST_FIELDS(F) F(RECORD(submission), submission, "The job") F(RECORD(step_request), step, "Its only step, without the job's id")
+#define RUN_REQUEST_FIELDS(F) \
+    F(RECORD(submission), submission, "The job") F(RECORD(step_request), step, "Its only step, without the job's id")
 RECORD_TYPE(run_request, RUN_REQUEST_FIELDS);
 
-#define RUN_REPLY_FIELDS(F) F(RECORD(submit_reply), submitted, "As from job.submit") F(RECORD(step_grant), grant, "If the step has started at once; else empty, and step.create is due when the job is ready")
+#define RUN_REPLY_FIELDS(F)                                  \
+    F(RECORD(submit_reply), submitted, "As from job.submit") \
+    F(RECORD(step_grant), grant,                             \
+      "If the step has started at once; else empty, and step.create is due when the job is ready")
 RECORD_TYPE(run_reply, RUN_REPLY_FIELDS);
 
 // Answered when the step has been told to stop or has ended, whichever the sender does not know yet. Refused

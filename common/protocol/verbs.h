@@ -43,7 +43,7 @@
     V(job_top, "job.top", job_action, job_outcome, true)                             \
     V(job_notify, "job.notify", job_action, job_outcome, true)                       \
     V(license_list, "license.list", nothing, license_listing, false)                 \
-    V(job_run, "job.run", run_request, run_reply, true) \
+    V(job_run, "job.run", run_request, run_reply, true)                              \
     V(job_await, "job.await", job_wait, job_news, false)                             \
     V(job_finish, "job.finish", job_finish, nothing, true)                           \
     V(step_create, "step.create", step_request, step_grant, true)                    \

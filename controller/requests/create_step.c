@@ -4,20 +4,22 @@
 
 #include "common/limits.h"
 #include "common/notation/cpu_bind.h"
+#include "common/notation/gpu_bind.h"
 #include "controller/requests/admission.h"
 #include "controller/requests/allocations.h"
 #include "controller/sched/step_layout.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/steps.h"
-#include "common/notation/gpu_bind.h"
 
 static bool check_wishes(const step_request_t *request, problem_t *problem) {
     const step_wishes_t *wishes = &request->wishes;
     AUTO(cpu_bind_clear) cpu_bind_t bind = {0};
     AUTO(gpu_bind_clear) gpu_bind_t gpu_bind = {0};
     AUTO_FREE char *error = NULL;
-    if (strlen(text_or(wishes->cpu_bind, "")) > MAX_PATH_BYTES || strlen(text_or(wishes->gpu_bind, "")) > MAX_PATH_BYTES || strlen(text_or(wishes->mpi, "")) > MAX_NAME_BYTES) {
-        return refuse_with_detail(problem, PROBLEM_TOO_LONG, "the value of --cpu-bind, --gpu-bind or --mpi is too long");
+    if (strlen(text_or(wishes->cpu_bind, "")) > MAX_PATH_BYTES ||
+        strlen(text_or(wishes->gpu_bind, "")) > MAX_PATH_BYTES || strlen(text_or(wishes->mpi, "")) > MAX_NAME_BYTES) {
+        return refuse_with_detail(problem, PROBLEM_TOO_LONG,
+                                  "the value of --cpu-bind, --gpu-bind or --mpi is too long");
     }
     if (!cpu_bind_parse(wishes->cpu_bind, &bind, &error) || !gpu_bind_parse(wishes->gpu_bind, &gpu_bind, &error)) {
         return refuse_with_detail(problem, PROBLEM_INVALID_VALUE, "%s", error);

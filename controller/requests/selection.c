@@ -107,8 +107,7 @@ static bool has_reservation(const job_filter_t *filter, const job_t *job) {
 static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
-    return call_sees_job(call, job) &&
-           (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
+    return call_sees_job(call, job) && (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
            is_among_names(filter, filter->names, request->name) &&
            is_among_names(filter, filter->accounts, request->account) && is_among(filter->qos, request->qos) &&
            is_among(filter->wckeys, request->wckey) && has_reservation(filter, job) && has_node(criteria->nodes, job) &&

@@ -186,7 +186,8 @@ static bool is_among_ids(const int64_t *wanted, int64_t id) {
 }
 
 static bool has_owner(const sieve_t *sieve, const job_t *job) {
-    return is_among_ids(sieve->filter->gids, job->gid) && is_among_ids(sieve->filter->associations, job->association_id) &&
+    return is_among_ids(sieve->filter->gids, job->gid) &&
+           is_among_ids(sieve->filter->associations, job->association_id) &&
            (!sieve->uids || bsearch(&job->uid, sieve->uids, arrlenu(sieve->uids), sizeof job->uid, compare_numbers));
 }
 

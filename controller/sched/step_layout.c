@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "common/limits.h"
 #include "common/notation/hostlist.h"
+#include "common/protocol/tres.h"
 #include "controller/sched/step_ranks.h"
 #include "controller/sched/step_room.h"
-#include "common/limits.h"
-#include "common/protocol/tres.h"
 
 // One of the job's nodes, in one try at a layout.
 typedef struct {
@@ -109,7 +109,8 @@ static bool read_request(layout_t *layout, problem_t *problem) {
     }
     return read_list(request->excluded_nodes, &layout->excluded, problem) && check_required_nodes(layout, problem) &&
            read_gres(request->gres_per_node, &layout->gres_per_node, problem) &&
-           read_gres_per_socket(layout, problem) && read_gres(request->gres_per_task, &layout->gres_per_task, problem) &&
+           read_gres_per_socket(layout, problem) &&
+           read_gres(request->gres_per_task, &layout->gres_per_task, problem) &&
            read_gres(request->gres_per_job, &layout->gres_per_step, problem);
 }
 
@@ -146,9 +147,10 @@ static int64_t capacity_of(const layout_t *layout, const site_t *site) {
     if (!free_cpus || (!step->wishes.exact && free_cpus < arrlen(site->whole->cpus))) {
         return 0;
     }
-    int64_t capacity = layout->follows_job   ? site->whole->tasks
-                       : request->overcommit ? INT64_MAX
-                                             : free_cpus / step_cpus_held_per_task(step, &layout->job->record, site->whole);
+    int64_t capacity = layout->follows_job ? site->whole->tasks
+                       : request->overcommit
+                           ? INT64_MAX
+                           : free_cpus / step_cpus_held_per_task(step, &layout->job->record, site->whole);
     capacity = MIN(capacity, request->tasks_per_node ? request->tasks_per_node : INT64_MAX);
     capacity = MIN(capacity, MIN(memory_capacity(layout, site), gres_capacity(layout, site)));
     return MIN(capacity, layout->cluster->conf.settings.max_tasks_per_node);

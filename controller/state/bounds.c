@@ -61,7 +61,9 @@ bounds_t step_bounds(const cluster_t *cluster, const job_t *job, const step_t *s
     bounds.tasks = step->wishes.interactive ? 0 : part->share.tasks;
     bounds.cpus_per_task = step_cpus_held_per_task(step, job, &part->share);
     bounds.gpus_per_task =
-        step->wishes.interactive ? 0 : gpus_per_task(step_names_gres(step) || step->request.tasks_per_gpu ? &step->request : &job->request);
+        step->wishes.interactive
+            ? 0
+            : gpus_per_task(step_names_gres(step) || step->request.tasks_per_gpu ? &step->request : &job->request);
     bounds.cpu_bind = text_copy(step->wishes.cpu_bind);
     bounds.gpu_bind = step->wishes.interactive ? NULL : text_copy(step->wishes.gpu_bind);
     return bounds;

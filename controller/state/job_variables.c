@@ -205,7 +205,8 @@ static char *join_numbers(const int64_t *numbers) {
     return texts_join(texts, ",");
 }
 
-char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part, const settings_t *settings) {
+char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part,
+                           const settings_t *settings) {
     char **variables = texts_copy(common);
     add_number(&variables, "SLURM_NODEID", part - step->parts);
     add_number(&variables, "SLURM_CPUS_ON_NODE", share_usable_cpus(job, &part->share));

@@ -14,4 +14,5 @@ char **allocation_variables(const job_t *job, const settings_t *settings);
 
 // The same for srun's tasks: first what is true on every node, and from that the whole list for one.
 char **step_variables(const job_t *job, const step_t *step, const settings_t *settings);
-char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part, const settings_t *settings);
+char **step_part_variables(char *const *common, const job_t *job, const step_t *step, const step_part_t *part,
+                           const settings_t *settings);

@@ -1,7 +1,7 @@
 #include "controller/store/database.h"
 
-#include <string.h>
 #include "controller/store/damage.h"
+#include <string.h>
 
 enum { BUSY_TIMEOUT_MS = 5000 }; // only someone with the sqlite3 shell can hold a lock
 
@@ -10,8 +10,8 @@ static bool fail_with_cause(const database_t *database, char **error) {
     int cause = sqlite3_system_errno(database->connection);
     int code = sqlite3_errcode(database->connection);
     bool from_system = cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
-    text_replace_formatted(error, "%s: %s%s%s", database->path, sqlite3_errmsg(database->connection), from_system ? ": " : "",
-                from_system ? strerror(cause) : "");
+    text_replace_formatted(error, "%s: %s%s%s", database->path, sqlite3_errmsg(database->connection),
+                           from_system ? ": " : "", from_system ? strerror(cause) : "");
     return (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) && damage_advise(error);
 }
 

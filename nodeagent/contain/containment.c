@@ -10,11 +10,11 @@
 
 #include "common/host/clock.h"
 #include "common/limits.h"
+#include "common/notation/gpu_bind.h"
 #include "nodeagent/contain/binding.h"
 #include "nodeagent/contain/cgroup.h"
 #include "nodeagent/contain/device_filter.h"
 #include "nodeagent/contain/memory_watch.h"
-#include "common/notation/gpu_bind.h"
 
 struct containment {
     const assignment_t *assignment;

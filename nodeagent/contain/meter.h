@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     int64_t user_cpu_ms; // of those reaped too
     int64_t system_cpu_ms;
-    int64_t resident_kb;     // a page that several processes have counts for each
-    int64_t shared_kb;       // of that: mapped files and shared memory
+    int64_t resident_kb; // a page that several processes have counts for each
+    int64_t shared_kb;   // of that: mapped files and shared memory
     branch_t *branches;
 } reading_t;
 

@@ -179,9 +179,11 @@ static void take_input(plumbing_t *plumbing) {
         plumbing->has_told_of_closed_input = true;
         tether_tell(plumbing->tether, (tiding_t){.kind = TIDING_INPUT_CLOSED});
     }
-    bool is_shared = plumbing->plan->input.kind == CONDUIT_ALL && plumbing->tether->assignment->launch.tasks.node_count > 1;
+    bool is_shared =
+        plumbing->plan->input.kind == CONDUIT_ALL && plumbing->tether->assignment->launch.tasks.node_count > 1;
     for (bytes_t piece; fastest >= 0 && (is_shared || fastest == input_end(plumbing)) &&
-         input_end(plumbing) - slowest < MAX_UNREAD_INPUT_BYTES && lane_take(lane_of(plumbing), &piece); bytes_free(&piece)) {
+                        input_end(plumbing) - slowest < MAX_UNREAD_INPUT_BYTES && lane_take(lane_of(plumbing), &piece);
+         bytes_free(&piece)) {
         plumbing->input_has_ended = piece.size == 0;
         if (piece.size) {
             memcpy(arraddnptr(plumbing->input, piece.size), piece.data, piece.size);

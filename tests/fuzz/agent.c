@@ -36,7 +36,8 @@ void fuzz_agent(bytes_t input) {
     for (int64_t id = 0; id < 8; id++) {
         arrput(inventory.processors, ((processor_t){id, id / 2, id / 4, id / 4}));
     }
-    roster_effects_t effects = {send_registration, send_report, configure, refused, launch, instruct, forget, &inventory};
+    roster_effects_t effects = {send_registration, send_report, configure, refused, launch,
+                                instruct,          forget,      &inventory};
     AUTO(roster_destroy) roster_t *roster = roster_new("s", effects);
     int64_t now_ms = 1800000000000;
     roster_register(roster, now_ms);

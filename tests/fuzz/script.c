@@ -116,12 +116,21 @@ message_script_t script_compile(const char *text) {
 
 static const char *any_value(const field_t *field, const record_type_t *type, dice_t *dice) {
     static const char *const small[] = {"0", "1", "1", "2", "2", "3", "4", "5", "8", "60", "1000", "-1"};
-    static const char *const large[] = {
-        "-2",         "65533",         "16777216",        "2147483647",          "-2147483648",         "4294967296",
-        "1800000090000", "1099511627776", "253402300799000", "9223372036854775807", "-9223372036854775808"};
-    static const char *const texts[] = {
-        "",     "1",     "2",    "2_1", "2_[1-3]", "n1", "n[1-3]", "ALL",        "main",     "main,urgent", "root",
-        "daemon", "normal", "lab", "r",   "gpu:1",   "gpu:a:2", "tool:2", "[a|b]", "afterok:1", "cpu", "mem", "/%j%x"};
+    static const char *const large[] = {"-2",
+                                        "65533",
+                                        "16777216",
+                                        "2147483647",
+                                        "-2147483648",
+                                        "4294967296",
+                                        "1800000090000",
+                                        "1099511627776",
+                                        "253402300799000",
+                                        "9223372036854775807",
+                                        "-9223372036854775808"};
+    static const char *const texts[] = {"",       "1",         "2",    "2_1",         "2_[1-3]", "n1",
+                                        "n[1-3]", "ALL",       "main", "main,urgent", "root",    "daemon",
+                                        "normal", "lab",       "r",    "gpu:1",       "gpu:a:2", "tool:2",
+                                        "[a|b]",  "afterok:1", "cpu",  "mem",         "/%j%x"};
     if (field->kind == FIELD_ENUM) {
         return field->enumeration()->names[roll(dice, 0, (int64_t)field->enumeration()->count - 1)];
     }

@@ -8,17 +8,17 @@
 #include "common/base/bytes.h"
 
 // Its name, and whether its input is a script (see script.h).
-#define FUZZ_TARGETS(T)  \
-    T(record, false)     \
-    T(broker, true)      \
-    T(controller, true)  \
-    T(agent, true)       \
-    T(conf, false)       \
-    T(sbatch, false)     \
-    T(hostlist, false)   \
-    T(notation, false)   \
-    T(format, false)     \
-    T(pmi, false)        \
+#define FUZZ_TARGETS(T) \
+    T(record, false)    \
+    T(broker, true)     \
+    T(controller, true) \
+    T(agent, true)      \
+    T(conf, false)      \
+    T(sbatch, false)    \
+    T(hostlist, false)  \
+    T(notation, false)  \
+    T(format, false)    \
+    T(pmi, false)       \
     T(swf, false)
 
 #define DECLARE_TARGET(name, ...) void fuzz_##name(bytes_t input);

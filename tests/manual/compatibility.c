@@ -19,9 +19,9 @@
 #include "tests/manual/markdown.h"
 
 static const command_line_t *const commands[] = {
-    &sbatch_command_line,   &srun_command_line,  &salloc_command_line,   &scancel_command_line,
-    &squeue_command_line,   &sinfo_command_line, &scontrol_command_line, &sacct_command_line,
-    &sstat_command_line, &sacctmgr_command_line, &sprio_command_line, &sshare_command_line,   &sdiag_command_line,
+    &sbatch_command_line, &srun_command_line,     &salloc_command_line, &scancel_command_line, &squeue_command_line,
+    &sinfo_command_line,  &scontrol_command_line, &sacct_command_line,  &sstat_command_line,   &sacctmgr_command_line,
+    &sprio_command_line,  &sshare_command_line,   &sdiag_command_line,
 };
 
 static const char *option_status_name(const option_t *option) {

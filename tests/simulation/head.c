@@ -28,8 +28,7 @@ void head_write_conf(simulation_t *simulation, bool complete) {
     static const char *const choices[] = {
         "MinJobAge=5", "PriorityType=priority/multifactor\nPriorityWeightAge=100\nPriorityWeightFairshare=100",
         "DependencyParameters=kill_invalid_depend", "SchedulerType=sched/builtin", "JobRequeue=0"};
-    AUTO_FREE char *text = text_copy(
-        "SlurmdTimeout=12\nKillWait=3\nAccountingStorageEnforce=limits\nGresTypes=gpu\n");
+    AUTO_FREE char *text = text_copy("SlurmdTimeout=12\nKillWait=3\nAccountingStorageEnforce=limits\nGresTypes=gpu\n");
     text_append(&text, "PreemptType=preempt/%s\n", chance(simulation, 3) ? "qos" : "partition_prio");
     text_append(&text, "PreemptMode=%s\n", ANY_OF(simulation, preemption));
     text_append(&text, "%s", ANY_OF(simulation, hooks));
@@ -37,7 +36,8 @@ void head_write_conf(simulation_t *simulation, bool complete) {
         text_append(&text, "%s\n", chance(simulation, 3) ? choices[row] : "");
     }
     text_append(&text, "Licenses=tool:%d\n", complete || chance(simulation, 2) ? 3 : 1);
-    text_append(&text, "NodeName=n[1-%d] CPUs=4 RealMemory=4000 Gres=gpu:2\n", HOST_COUNT - (!complete && chance(simulation, 4)));
+    text_append(&text, "NodeName=n[1-%d] CPUs=4 RealMemory=4000 Gres=gpu:2\n",
+                HOST_COUNT - (!complete && chance(simulation, 4)));
     text_append(&text, "PartitionName=main Nodes=ALL Default=YES\nPartitionName=urgent Nodes=n[1-3] PriorityTier=2\n"
                        "PartitionName=side Nodes=n[2-3] MaxCPUsPerNode=3\n");
     AUTO_FREE char *error = NULL;

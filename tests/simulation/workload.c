@@ -107,8 +107,8 @@ static void cancel(simulation_t *simulation) {
 }
 
 static void update_job(simulation_t *simulation) {
-    static const char *const fields[] = {"time_limit_minutes", "tasks",     "partition", "nice",
-                                         "array_throttle",     "memory_mb", "licenses", "qos", "dependency"};
+    static const char *const fields[] = {"time_limit_minutes", "tasks",    "partition", "nice",      "array_throttle",
+                                         "memory_mb",          "licenses", "qos",       "dependency"};
     AUTO_RECORD(job_update) update = {.filter = any_jobs(simulation)};
     add_wishes(simulation, &update.values);
     update.values.nice = between(simulation, 0, 100);

@@ -28,12 +28,12 @@ response_t *serve_summary(http_request_t *request) {
     AUTO_VIEW *view = monitor_look(request->monitor);
     int64_t time_ms = view_time_ms(view, clock_steady_ms());
     AUTO_RECORD(census) census = census_take(view, time_ms);
-    return respond_json(json_pack("{sI sb sI so sI so so so so so}", "revision", (json_int_t)view->revision, "hides_jobs", view->survey.info.hides_jobs, "seq",
-                                  (json_int_t)view->sequence, "stream", text_to_json(view->stream), "time_ms",
-                                  (json_int_t)(view->stream ? time_ms : 0), "trouble", text_to_json(view->trouble),
-                                  "version", text_to_json(view->survey.info.version), "cluster",
-                                  record_to_json(census_group_type(), census.cluster), "users",
-                                  first_groups(census.users), "accounts", first_groups(census.accounts)));
+    return respond_json(json_pack(
+        "{sI sb sI so sI so so so so so}", "revision", (json_int_t)view->revision, "hides_jobs",
+        view->survey.info.hides_jobs, "seq", (json_int_t)view->sequence, "stream", text_to_json(view->stream),
+        "time_ms", (json_int_t)(view->stream ? time_ms : 0), "trouble", text_to_json(view->trouble), "version",
+        text_to_json(view->survey.info.version), "cluster", record_to_json(census_group_type(), census.cluster),
+        "users", first_groups(census.users), "accounts", first_groups(census.accounts)));
 }
 
 static json_t *point_to_json(level_t level, int64_t time_ms) {

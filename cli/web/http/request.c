@@ -13,7 +13,8 @@ const char *request_header(const http_request_t *request, const char *name) {
 
 const char *request_text(const http_request_t *request, const char *parameter) {
     const char *value = NULL;
-    bool given = MHD_lookup_connection_value_n(request->connection, MHD_GET_ARGUMENT_KIND, parameter, strlen(parameter), &value, NULL) == MHD_YES;
+    bool given = MHD_lookup_connection_value_n(request->connection, MHD_GET_ARGUMENT_KIND, parameter, strlen(parameter),
+                                               &value, NULL) == MHD_YES;
     return given ? text_or(value, "") : NULL;
 }
 

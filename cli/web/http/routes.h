@@ -11,7 +11,7 @@
     R("/api/summary", serve_summary, "after")                      \
     R("/api/history", serve_history, "seconds")                    \
     R("/api/jobs", serve_jobs, "q stage order after offset limit") \
-    R("/api/jobs/", serve_job, "utc_offset")                                 \
+    R("/api/jobs/", serve_job, "utc_offset")                       \
     R("/api/plan", serve_plan, "q offset limit")                   \
     R("/api/nodes", serve_nodes, "partition show offset limit")    \
     R("/api/nodes/", serve_node, "")                               \

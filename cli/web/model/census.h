@@ -14,7 +14,7 @@ RECORD_TYPE(state_count, STATE_COUNT_FIELDS);
     F(INT, suspended, "Jobs")                                                                        \
     F(INT, completing, "Jobs")                                                                       \
     F(INT, longest_wait_ms, "Of the waiting jobs that lack nothing but resources")                   \
-    F(RECORD(resources), held, "On its nodes; for a user or an account, by its jobs")                                                        \
+    F(RECORD(resources), held, "On its nodes; for a user or an account, by its jobs")                \
     F(RECORD(resources), capacity, "Of its nodes; users and accounts have none")                     \
     F(RECORD(resources), unavailable, "What jobs do not hold of its nodes that can take no new job") \
     F(RECORDS(state_count), nodes, "By state")                                                       \

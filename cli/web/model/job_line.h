@@ -16,7 +16,7 @@
     F(ENUM(job_state), state, "As squeue's")                                           \
     F(TEXT, reason, "Why it waits or ended")                                           \
     F(INT, priority, "While it waits")                                                 \
-    F(TEXT, node_list, "A host list; in the plan, where it is to start")                                                  \
+    F(TEXT, node_list, "A host list; in the plan, where it is to start")               \
     F(INT, node_count, "As given, or the least that it needs")                         \
     F(RECORD(resources), size, "Likewise")                                             \
     F(INT, time_limit_minutes, "-1 for none")                                          \
@@ -34,9 +34,10 @@ void job_line_complete(job_line_t *line, const job_row_t *row);
 // What that needs of a row, as a list of texts for a query.
 char **job_line_needed_fields(void);
 
-#define QUEUE_STAGES(E)                 \
+#define QUEUE_STAGES(E)                     \
     E(QUEUE_STAGE_UNFINISHED, "unfinished") \
-    E(QUEUE_STAGE_WAITING, "waiting") E(QUEUE_STAGE_ACTIVE, "active") E(QUEUE_STAGE_FINISHED, "finished") E(QUEUE_STAGE_ANY, "any")
+    E(QUEUE_STAGE_WAITING, "waiting")       \
+    E(QUEUE_STAGE_ACTIVE, "active") E(QUEUE_STAGE_FINISHED, "finished") E(QUEUE_STAGE_ANY, "any")
 ENUMERATION(queue_stage, QUEUE_STAGES);
 
 #define JOB_ORDERS(E)                                                            \

@@ -29,7 +29,8 @@ typedef struct {
 } mirror_t;
 
 // Visits each job, in no order, as `slot->value`.
-#define EACH_MIRRORED(slot, mirror) for (const mirror_slot_t *slot = (mirror)->jobs; slot && slot < (mirror)->jobs + hmlen((mirror)->jobs); slot++)
+#define EACH_MIRRORED(slot, mirror) \
+    for (const mirror_slot_t *slot = (mirror)->jobs; slot && slot < (mirror)->jobs + hmlen((mirror)->jobs); slot++)
 
 // Takes the record, which replaces any with its id.
 void mirror_put(mirror_t *mirror, job_t *record);

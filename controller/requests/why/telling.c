@@ -5,7 +5,6 @@
 #include <string.h>
 #include <time.h>
 
-
 enum { S_PER_DAY = 24 * 60 * 60 };
 
 void telling_clear(telling_t *telling) {

@@ -36,9 +36,8 @@ TEST_EACH(each_task_sees_its_gpus, COUNT_OF(bindings)) {
     assert_owned_text(seen, bindings[_i][1]);
 }
 
-static const char *const mistakes[] = {"all",       "single",    "single:0",       "per_task:x",
-                                       "map_gpu",   "map_gpu:",  "map_gpu:1,none", "mask_gpu:0",
-                                       "none:1",    "verbose,,"};
+static const char *const mistakes[] = {"all",      "single",         "single:0",   "per_task:x", "map_gpu",
+                                       "map_gpu:", "map_gpu:1,none", "mask_gpu:0", "none:1",     "verbose,,"};
 
 TEST_EACH(broken_gpu_binding_is_refused, COUNT_OF(mistakes)) {
     AUTO(gpu_bind_clear) gpu_bind_t bind = {0};

@@ -6,9 +6,9 @@
 #include "tests/unit/controller/dice.h"
 #include "tests/unit/controller/rig.h"
 
-#define CLUSTER                                                                      \
-    "AccountingStorageEnforce=limits,qos\nGresTypes=gpu\n"                           \
-    "NodeName=n[1-4] CPUs=4 RealMemory=8000 Gres=gpu:2\n"                            \
+#define CLUSTER                                            \
+    "AccountingStorageEnforce=limits,qos\nGresTypes=gpu\n" \
+    "NodeName=n[1-4] CPUs=4 RealMemory=8000 Gres=gpu:2\n"  \
     "PartitionName=main Nodes=ALL Default=YES\nPartitionName=side Nodes=n[3-4]\n"
 #define FAIR_SHARE "PriorityType=priority/multifactor PriorityWeightFairshare=1000 PriorityWeightAge=100\n"
 
@@ -93,9 +93,9 @@ static rolled_limit_t any_limit(dice_t *dice, book_t *book) {
         const char *name;
         int64_t least, most;
     } resources[] = {{TRES_CPU, 2, 10}, {TRES_MEMORY, 2000, 12000}, {TRES_NODE, 1, 3}, {"gres/gpu", 1, 4}};
-    static const cap_kind_t kinds[] = {CAP_GROUP_JOBS,   CAP_GROUP_SUBMITTED, CAP_GROUP_TRES,   CAP_GROUP_TRES,
-                                       CAP_JOB_TRES,     CAP_NODE_TRES,       CAP_USER_JOBS,    CAP_USER_SUBMITTED,
-                                       CAP_ACCOUNT_JOBS, CAP_ACCOUNT_TRES,    CAP_USER_TRES,    CAP_USER_TRES};
+    static const cap_kind_t kinds[] = {CAP_GROUP_JOBS,   CAP_GROUP_SUBMITTED, CAP_GROUP_TRES, CAP_GROUP_TRES,
+                                       CAP_JOB_TRES,     CAP_NODE_TRES,       CAP_USER_JOBS,  CAP_USER_SUBMITTED,
+                                       CAP_ACCOUNT_JOBS, CAP_ACCOUNT_TRES,    CAP_USER_TRES,  CAP_USER_TRES};
     rolled_limit_t limit = {.kind = kinds[roll(dice, 0, COUNT_OF(kinds) - 1)], .value = roll(dice, 1, 4)};
     limit.value *= cap_measure(limit.kind) == MEASURE_SUBMITTED ? 4 : 1;
     if (cap_counts_tres(limit.kind)) {
@@ -109,7 +109,8 @@ static rolled_limit_t any_limit(dice_t *dice, book_t *book) {
         limit.account = one_in(dice, 2) ? "dept" : "lab";
         limit.user = limit.account[0] == 'l' && one_in(dice, 2) ? "u1" : NULL;
     }
-    caps_set(limit.qos ? &book_qos(book, limit.qos)->caps : &book_association(book, limit.account, limit.user, NULL)->caps,
+    caps_set(limit.qos ? &book_qos(book, limit.qos)->caps
+                       : &book_association(book, limit.account, limit.user, NULL)->caps,
              limit.kind, limit.tres, limit.value);
     return limit;
 }

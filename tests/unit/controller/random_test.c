@@ -37,11 +37,16 @@ static void run_step(rig_t *rig, dice_t *dice) {
     int64_t job_id = any_job(rig, dice);
     bool is_sole = one_in(dice, 4);
     if (is_sole || one_in(dice, 4)) {
-        job_id = rig_try_submit(rig, (submission_t){.interactive = true, .request = {.tasks = roll(dice, 1, 6), .no_kill = one_in(dice, 2)}});
+        job_id =
+            rig_try_submit(rig, (submission_t){.interactive = true,
+                                               .request = {.tasks = roll(dice, 1, 6), .no_kill = one_in(dice, 2)}});
     }
     step_request_t request = {
         .job_id = job_id,
-        .request = {.work_dir = "/", .tasks = roll(dice, 0, 4), .time_limit_minutes = roll(dice, 0, 2), .no_kill = one_in(dice, 2)},
+        .request = {.work_dir = "/",
+                    .tasks = roll(dice, 0, 4),
+                    .time_limit_minutes = roll(dice, 0, 2),
+                    .no_kill = one_in(dice, 2)},
         .wishes = {.sole = is_sole, .exact = !is_sole && one_in(dice, 2), .overlap = one_in(dice, 4)},
     };
     rig_ask(rig, &verb_step_create, &request, NULL);
@@ -99,8 +104,8 @@ static void drain_queue(rig_t *rig) {
 }
 
 TEST_EACH(random_requests_lose_no_job_and_launch_none_twice, SEEDS) {
-    static void (*const moves[])(rig_t *, dice_t *) = {submit,   submit,   submit,   act,         act,
-                                                       end_step, end_step, end_step, change_node, pass_time, run_step, run_step};
+    static void (*const moves[])(rig_t *, dice_t *) = {submit,   submit,   submit,      act,       act,      end_step,
+                                                       end_step, end_step, change_node, pass_time, run_step, run_step};
     AUTO_FREE char *conf = text_format("NodeName=n[1-%d] CPUs=4 RealMemory=4000\nMinJobAge=120\n%s"
                                        "PartitionName=main Nodes=ALL Default=YES\nPartitionName=side Nodes=n[2-4]\n",
                                        NODE_COUNT, _i % 2 ? "Prolog=/prolog\nEpilog=/epilog\n" : "");

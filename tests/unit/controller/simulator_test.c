@@ -54,10 +54,10 @@ static figures_t replay_on_four(const trace_t *trace, const char *policy) {
 
 // All arrive together. The first starts at once, the second and third must wait, and three want the one spare node.
 // The last is too wide. The waits, in minutes, were worked out on paper.
-#define SIX_JOBS                                                                                          \
-    JOB(0, 600, 3, 600)                                                                                   \
-    JOB(0, 600, 2, 600) JOB(0, 600, 4, 600) JOB(0, 540, 1, 540) JOB(0, 300, 1, 300) JOB(0, 1800, 1, 1800) \
-        JOB(0, 60, 5, 60)
+#define SIX_JOBS        \
+    JOB(0, 600, 3, 600) \
+    JOB(0, 600, 2, 600) \
+    JOB(0, 600, 4, 600) JOB(0, 540, 1, 540) JOB(0, 300, 1, 300) JOB(0, 1800, 1, 1800) JOB(0, 60, 5, 60)
 static const struct {
     const char *policy;
     int64_t total_wait;

@@ -3,10 +3,11 @@
 
 #include "tests/unit/controller/rig.h"
 
-#define CONF                                                                        \
+#define CONF                                                                               \
     "GresTypes=gpu\nSlurmdTimeout=20\nNodeName=n[1-3] CPUs=4 RealMemory=4000 Gres=gpu:2\n" \
     "PartitionName=main Nodes=ALL Default=YES\n"
-#define SALLOC(rig, ...) rig_submit(rig, (submission_t){.interactive = true, .lease.held = true, .request = {__VA_ARGS__}})
+#define SALLOC(rig, ...) \
+    rig_submit(rig, (submission_t){.interactive = true, .lease.held = true, .request = {__VA_ARGS__}})
 
 static char *join(const int64_t *numbers) {
     char *text = text_copy("");
