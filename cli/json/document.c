@@ -1,28 +1,31 @@
 #include "cli/json/document.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "common/base/utf8.h"
 #include "common/protocol/job_facts.h"
 #include "common/version.h"
 
-enum { INDENT = 2, DELETE = 0x7f, C1_LEAD = 0xc2, AFTER_C1 = 0xa0 };
+enum { INDENT = 2 };
 
-// DEL and the C1 controls are escaped too, as they can steer a terminal.
+// It escapes more than JSON asks for, so that the text is safe on a terminal.
 static void write_string(FILE *stream, const char *text) {
     AUTO_FREE char *repaired = utf8_is_valid(text) ? NULL : utf8_repair(text);
     putc_unlocked('"', stream);
-    for (const uint8_t *next = (const uint8_t *)(repaired ? repaired : text); *next; next++) {
-        if (*next == C1_LEAD && next[1] < AFTER_C1) {
-            fprintf(stream, "\\u%04x", *++next);
-        } else if (*next < ' ' || *next == DELETE) {
-            fprintf(stream, "\\u%04x", *next);
-        } else if (*next == '"' || *next == '\\') {
+    for (const uint8_t *next = (const uint8_t *)(repaired ? repaired : text); *next;) {
+        ucs4_t character = *next;
+        int length = isascii(*next) ? 1 : u8_strmbtouc(&character, next);
+        if (utf8_is_control(character)) {
+            fprintf(stream, "\\u%04x", character);
+        } else if (character == '"' || character == '\\') {
             fprintf(stream, "\\%c", *next);
         } else {
-            putc_unlocked(*next, stream);
+            fwrite_unlocked(next, 1, length, stream);
         }
+        next += length;
     }
     putc_unlocked('"', stream);
 }

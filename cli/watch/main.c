@@ -1,7 +1,9 @@
 // jitney watch: a line for each change in the cluster, until the cluster is stopped.
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/watch/filter.h"
 #include "cli/watch/line.h"
@@ -85,12 +87,19 @@ static bool print_event(const event_t *event, const watch_options_t *options) {
     return true;
 }
 
+// So that `jitney watch | head` need not wait for one more event.
+static bool reader_has_gone(void) {
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0;
+}
+
 static void follow(client_t *client, const watch_options_t *options) {
+    enum { LOOK_AT_READER_MS = 500 };
     AUTO_SUBSCRIPTION *subscription = subscription_resume(client, &options->place);
     AUTO_RECORD(event) event = {0};
     AUTO_RECORD(problem) problem = {0};
-    while (subscription_next(subscription, &event, &problem)) {
-        if (!print_event(&event, options)) {
+    while (!problem_is_set(&problem)) {
+        bool has_event = subscription_next_within(subscription, LOOK_AT_READER_MS, &event, &problem);
+        if (has_event ? !print_event(&event, options) : reader_has_gone()) {
             return;
         }
     }

@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 
+#include "common/base/utf8.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -83,13 +84,6 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
     return true;
 }
 
-// Terminals obey the C1 controls too, and some programs break lines at Unicode's separators.
-static bool is_control(ucs4_t character) {
-    enum { DELETE = 0x7f, LAST_C1_CONTROL = 0x9f, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
-    return character < ' ' || (character >= DELETE && character <= LAST_C1_CONTROL) || character == LINE_SEPARATOR ||
-           character == PARAGRAPH_SEPARATOR;
-}
-
 char *text_printable(const char *text) {
     const uint8_t *bytes = (const uint8_t *)text_or(text, "");
     char *printable = memory_allocate(strlen((const char *)bytes) * strlen("\\xNN") + 1);
@@ -100,7 +94,7 @@ char *text_printable(const char *text) {
             character = *bytes;
             length = 1;
         }
-        if (is_control(character)) {
+        if (utf8_is_control(character)) {
             end += sprintf(end, character <= UINT8_MAX ? "\\x%02x" : "\\u%04x", character);
         } else {
             end = mempcpy(end, bytes, length);

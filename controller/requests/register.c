@@ -1,15 +1,11 @@
 // node.register: an agent says what it holds, and the controller makes that agree with what its jobs want there.
-#include <inttypes.h>
-
-#include "common/conf/node_gres.h"
 #include "common/limits.h"
 #include "controller/requests/report.h"
 #include "controller/state/lifecycle.h"
+#include "controller/state/node_hardware.h"
 #include "controller/state/node_service.h"
 #include "controller/state/orders.h"
 #include "controller/state/steps.h"
-
-enum { KERNELS_MEMORY_PERCENT = 5 }; // of what is installed, which a site may well have written as RealMemory
 
 static bool is_plausible(const hardware_t *hardware) {
     const int64_t counts[] = {hardware->cpus, hardware->boards, hardware->sockets, hardware->cores_per_socket,
@@ -47,22 +43,6 @@ static node_entry_t *admit(cluster_t *cluster, const char *name, const registrat
     return node;
 }
 
-static char *shortfall(const node_spec_t *spec, const hardware_t *found) {
-    const hardware_t *claimed = &spec->hardware;
-    if (found->cpus < claimed->cpus) {
-        return text_format("Low CPUs: found %" PRId64 ", slurm.conf says %" PRId64, found->cpus, claimed->cpus);
-    }
-    if (found->memory_mb < claimed->memory_mb - claimed->memory_mb * KERNELS_MEMORY_PERCENT / 100) {
-        return text_format("Low RealMemory: found %" PRId64 ", slurm.conf says %" PRId64, found->memory_mb,
-                           claimed->memory_mb);
-    }
-    if (found->gpus < node_gres_gpu_count(spec) && !node_gres_names_gpus(spec)) {
-        return text_format("Low GPUs: found %" PRId64 ", slurm.conf says %" PRId64, found->gpus,
-                           node_gres_gpu_count(spec));
-    }
-    return NULL;
-}
-
 static void judge_node(cluster_t *cluster, node_entry_t *node, const registration_t *registration) {
     const settings_t *settings = &cluster->conf.settings;
     node_t *record = &node->record;
@@ -75,16 +55,8 @@ static void judge_node(cluster_t *cluster, node_entry_t *node, const registratio
         record->down = record->unheard = false;
         node_tidy_reason(node);
     }
-    bool trusted = registration->agent.pretend || settings->trust_hardware;
-    AUTO_FREE char *lack = trusted ? NULL : shortfall(&record->spec, &registration->hardware);
-    if (record->short_of_hardware && !text_equal(lack, record->reason)) {
-        record->drain = record->short_of_hardware = false;
-        node_tidy_reason(node);
-    }
-    if (lack && !record->drain) {
-        record->short_of_hardware = true;
-        node_drain_for(cluster, node, lack);
-    }
+    node->found = registration->hardware;
+    node_judge_hardware(cluster, node);
     if (!record_equal(node_type(), &before, record)) {
         node_announce(cluster, node);
     }

@@ -85,6 +85,9 @@ ticket_t *job_best_ticket(scheduler_t *scheduler, const job_entry_t *job, standi
 }
 
 char *job_reason(scheduler_t *scheduler, job_entry_t *job) {
+    if (job_is_under_way(&job->record) && job->record.hold != HOLD_NONE) {
+        return text_copy(job_own_obstacle(scheduler->cluster, job));
+    }
     if (job->phase != PHASE_WAITING) {
         return text_copy(text_or(job->record.end_reason, "None"));
     }

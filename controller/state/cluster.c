@@ -6,6 +6,7 @@
 #include "controller/state/dependencies.h"
 #include "controller/state/leases.h"
 #include "controller/state/lifecycle.h"
+#include "controller/state/node_hardware.h"
 #include "controller/state/node_service.h"
 #include "controller/state/partitions.h"
 #include "controller/state/reservations.h"
@@ -24,6 +25,7 @@ void cluster_configure(cluster_t *cluster, conf_t *conf) {
     cluster->conf = TAKE(*conf);
     cluster->jobs.next_id = MAX(cluster->jobs.next_id, cluster->conf.settings.first_job_id);
     nodes_configure(cluster);
+    nodes_judge_hardware(cluster);
     partitions_configure(cluster);
     cluster_layout_changed(cluster);
 }

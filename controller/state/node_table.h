@@ -28,6 +28,7 @@ typedef struct {
     // The agent's session. None of this is stored: a restarted controller has every agent register again.
     char *session; // NULL until it registers
     char *incarnation;
+    hardware_t found;
     int64_t last_order;
     int64_t silent_s;
     bool leaving;

@@ -28,7 +28,7 @@ static association_t association_in(simulation_t *simulation, const char *accoun
                            .caps = some_caps(simulation)};
 }
 
-static qos_t qos_named(simulation_t *simulation, const char *name, const char *preempted) {
+static qos_t rolled_qos(simulation_t *simulation, const char *name, const char *preempted) {
     return (qos_t){.name = text_copy(name),
                    .preempts = text_split(preempted, " "),
                    .usage_factor = between(simulation, 1, 2) * MILLIONTHS,
@@ -40,8 +40,8 @@ void accounts_change(simulation_t *simulation) {
     static const char *const accounts[] = {"lab", "shop"};
     const clerk_t *clerk = head_at_rest(simulation);
     AUTO_RECORD(account_change) change = {.edition = clerk ? clerk->core->cluster->accounts.edition : 0};
-    arrput(change.put.qos, qos_named(simulation, USUAL_QOS, ""));
-    arrput(change.put.qos, qos_named(simulation, FAST_QOS, USUAL_QOS));
+    arrput(change.put.qos, rolled_qos(simulation, USUAL_QOS, ""));
+    arrput(change.put.qos, rolled_qos(simulation, FAST_QOS, USUAL_QOS));
     for (size_t row = 0; row < COUNT_OF(accounts); row++) {
         arrput(change.put.associations, association_in(simulation, accounts[row], NULL));
     }

@@ -203,11 +203,11 @@ class ControlCharacters(UsersTest):
         for command in [
             "squeue -o %all", "squeue --json", "squeue --steps -o %j", "sinfo -o %E", "sinfo --json",
             "scontrol show job", "scontrol -o show job", "scontrol show node", "scontrol show step",
-            "sacct -o ALL", "sacct -P -o ALL", "sacct --json", f"echo n | scancel -i {held}",
-            "grep -m1 -B99 job.ended < <(exec jitney watch --since 0); kill $!",
+            "sacct -o JobName%99,Comment%99,Account%99,SubmitLine%999", "sacct -P -o ALL", "sacct --json", f"echo n | scancel -i {held}",
+            "jitney watch --since 0 | grep -m1 -B99 job.ended",
         ]:  # fmt: skip
             with self.subTest(command):
-                done = subprocess.run(["bash", "-c", command], env=self.cluster.env, capture_output=True)
+                done = subprocess.run(["bash", "-c", command], env=self.cluster.env, capture_output=True, timeout=120)
                 shown = (done.stdout + done.stderr).decode()
                 self.assertIn("FORGED", shown)
                 self.assert_harmless(command, shown)

@@ -176,9 +176,10 @@ class Forgery(BrokerCase):
         self.controller, self.agent = self.daemon("controller"), self.daemon("node", "n1")
 
     def test_sender_route_and_deadline_are_the_brokers(self):
-        forged = {"sender": {"role": "admin", "uid": 0, "host": "h"}, "route": ["x"], "deadline_ms": 1 << 60}
+        forged = {"sender": {"role": "admin", "uid": 0, "host": "h", "pid": 1}, "route": ["x"], "deadline_ms": 1 << 60}
         self.peer(uid=NOBODY).ask("job.cancel", **forged)
         request = self.controller.receive()[0]
+        self.assertGreater(request["sender"].pop("pid"), 1)
         self.assertEqual(request["sender"], {"role": "user", "uid": NOBODY})
         self.assertNotIn("x", request["route"])
         self.assertLessEqual(request["deadline_ms"], time.time() * 1000 + PATIENCE_MS)

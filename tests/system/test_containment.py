@@ -244,3 +244,6 @@ class FoundGpus(RealNode):
         conf.write_text(conf.read_text().replace("Gres=gpu:2", "Gres=gpu:3"))
         self.output("scontrol", "reconfigure")
         self.wait_for("the drain", lambda: "Low GPUs: found 2" in self.output("scontrol", "show", "node"))
+        conf.write_text(conf.read_text().replace("Gres=gpu:3", "Gres=gpu:2"))
+        self.output("scontrol", "reconfigure")
+        self.assertEqual(self.node("State"), "IDLE")

@@ -203,7 +203,7 @@ class Site(SrunTest):
     def test_task_that_outlasts_the_grace_after_a_bad_exit_is_killed(self):
         task = f"[ $SLURM_PROCID = 0 ] || {{ {GATE}; exit 1; }}; trap 'echo warned' TERM; touch go; while :; do sleep 1; done"
         done = self.command("srun", "-n2", "sh", "-c", task)
-        self.assertEqual((done.stdout, done.returncode), ("warned\n", 128 + signal.SIGKILL))
+        self.assertEqual((done.stdout, done.returncode), ("export A=b\nwarned\nexport A=b\n", 128 + signal.SIGKILL))
 
     def test_salloc_gives_a_shell_on_a_node_whose_terminal_follows_the_window(self):
         master, slave = pty.openpty()

@@ -2,6 +2,7 @@
 
 #include "common/accounts/book.h"
 #include "common/accounts/caps.h"
+#include "common/notation/index_set.h"
 #include "common/protocol/tres.h"
 #include "tests/unit/controller/dice.h"
 #include "tests/unit/controller/rig.h"

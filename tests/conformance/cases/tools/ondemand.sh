@@ -3,6 +3,8 @@
 #accounting
 #root --priority is for administrators
 #conf GresTypes=nvme
+#conf AccountingStorageTRES=gres/nvme
+#conf AccountingStorageEnforce=associations
 #conf NodeName=n[1-2] CPUs=4 RealMemory=8000 Features=fast Gres=nvme:2
 #conf PartitionName=main Nodes=ALL Default=YES
 us=$'\x1f'

@@ -11,7 +11,6 @@ scontrol -a show -o nodes | while read -r line; do pick NodeName Partitions Acti
 scontrol -a show -o partitions | grep Default=YES | pick PartitionName
 scontrol -a show -o reservations bench | pick Nodes Flags
 scontrol show hostname 'n[1-2]'
-srun --test-only true 2>&1 | grep -o 'partition .*'
 
 cat >rfm_job.sh <<'SCRIPT'
 #!/bin/bash
@@ -33,9 +32,10 @@ sbatch rfm_job.sh
 await_empty
 cat rfm_job.out rfm_job.err
 sbatch --hint=nomultithread -t 5 -w n2 --wrap true
-await eval 'squeue -h -j 3 -o %r | grep -q ReqNodeNotAvail'
-squeue -h -j 3 -o '%A|%r'
-squeue -h -j 3 -o '%i|%T|%N|%r'
-poll() { SLURM_TIME_FORMAT=%s sacct -S "$(date -d yesterday +%F)" -P -j 2,3 -o jobid,state,exitcode,end,nodelist; }
-await eval 'poll | grep -q ^3 && ! poll | grep -q RUNNING'
+await eval 'squeue -h -j 2 -o %r | grep -q ReqNodeNotAvail'
+squeue -h -j 2 -o '%A|%r'
+squeue -h -j 2 -o '%i|%T|%N|%r'
+poll() { SLURM_TIME_FORMAT=%s sacct -S "$(date -d yesterday +%F)" -P -j 1,2 -o jobid,state,exitcode,end,nodelist; }
+await eval 'poll | grep -q ^2 && ! poll | grep -q RUNNING'
 poll | sed -E 's/\|[0-9]{10}\|/|SECONDS|/'
+srun --test-only true 2>&1 | grep -o 'partition .*'

@@ -55,7 +55,7 @@ TEST(own_line_overrides_the_defaults) {
     ck_assert_int_eq(conf.partitions[1].max_time_minutes, 10);
 }
 
-TEST(keys_without_effect_are_kept_and_warned_about) {
+TEST(sharing_and_access_keys_are_kept) {
     AUTO_RECORD(conf)
     conf = read_good("PartitionName=p MaxCPUsPerNode=4 OverSubscribe=FORCE:2 AllowAccounts=a \\\n"
                      "DenyAccounts=b AllowQos=c DenyQos=d\n"
@@ -65,8 +65,7 @@ TEST(keys_without_effect_are_kept_and_warned_about) {
     assert_owned_text(text_format("%s%s%s%s", *p->allow_accounts, *p->deny_accounts, *p->allow_qos, *p->deny_qos),
                       "abcd");
     ck_assert(p[1].sharing == SHARING_YES && p[1].sharing_count == 4);
-    ck_assert_int_eq(arrlen(conf.shown.warnings), 4);
-    assert_contains(conf.shown.warnings[3], "t.conf:2: DenyQos is not supported");
+    assert_owned_text(warnings_of(&conf), "");
 }
 
 TEST(keys_that_ask_for_nothing_are_not_warned_about) {

@@ -1,6 +1,9 @@
 #include "common/protocol/privacy.h"
 #include "tests/unit/common/conf/reading.h"
 
+#define USUAL_PRIORITY \
+    { .max_age_minutes = 7 * 24 * 60, .period_minutes = 5, .half_life_minutes = 7 * 24 * 60, .dampening = 1 }
+
 TEST(silent_file_gets_the_defaults) {
     AUTO_RECORD(conf) conf = read_good("");
     settings_t expected = {
@@ -18,6 +21,7 @@ TEST(silent_file_gets_the_defaults) {
         .return_to_service = 1,
         .max_event_age_minutes = 7 * 24 * 60,
         .max_event_count = 1000000,
+        .priority = USUAL_PRIORITY,
         .job_requeue = true,
     };
     ck_assert(record_equal(settings_type(), &conf.settings, &expected));
@@ -57,6 +61,7 @@ TEST(every_setting_can_be_set) {
         .private_kinds = PRIVATE_JOBS | PRIVATE_USAGE,
         .max_event_age_minutes = 120,
         .max_event_count = 11,
+        .priority = USUAL_PRIORITY,
         .job_file_append = true,
         .disable_root_jobs = true,
         .kill_invalid_dependents = true,
