@@ -238,7 +238,7 @@ void holders_pass_parcel(holders_t *holders, const message_t *message) {
     const link_t *link = hmget(holders->links, parcel.step);
     if (link && parcel.step.number != STEP_BATCH && backlog_bytes(link) < MAX_HOLDER_BACKLOG_BYTES) {
         instruction_t instruction = {
-            .parcel = message->body, .sender_uid = message->envelope.sender.uid, .route = message->envelope.route};
+            .parcel = message->body, .sender = message->envelope.sender, .route = message->envelope.route};
         holders_instruct(holders, &parcel.step, &instruction);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "common/host/wire_stream.h"
 #include "common/protocol/agent.h"
+#include "common/protocol/envelope.h"
 #include "common/protocol/referral.h"
 #include "nodeagent/contain/enclosure.h"
 
@@ -39,7 +40,7 @@ RECORD_TYPE(receipt, RECEIPT_FIELDS);
     F(BOOL, has_sruns, "Likewise")                                 \
     F(RECORD(referral), inquiry, "With no kind: a step.usage")     \
     F(BYTES, parcel, "With no kind: from srun, packed")            \
-    F(INT, sender_uid, "Who sent that")                            \
+    F(RECORD(sender), sender, "Who sent that")                     \
     F(TEXTS, route, "The way back")
 RECORD_TYPE(instruction, INSTRUCTION_FIELDS);
 

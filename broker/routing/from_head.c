@@ -1,5 +1,6 @@
 // On a member: messages from the head, whose key this host has pinned and whose word it takes.
 #include "broker/routing/switchboard.h"
+#include "common/limits.h"
 
 void router_lose_head(router_t *router, const problem_t *trouble) {
     record_assign(problem_type(), &router->head_trouble, trouble);
@@ -16,7 +17,7 @@ static void take_beat(router_t *router, const arrival_t *arrival) {
     if (!record_unpack(link_beat_type(), arrival->body, &beat, &error)) {
         return;
     }
-    router->head_offset_ms = beat.time_ms - arrival->now.steady_ms;
+    router->head_offset_ms = MIN(MAX(beat.time_ms, 0), MAX_TIME_MS) - arrival->now.steady_ms;
     router->message_timeout_s = beat.message_timeout_s;
     if (problem_is_set(&router->head_trouble)) {
         problem_clear(&router->head_trouble);

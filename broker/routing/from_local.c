@@ -26,7 +26,8 @@ static bool take_hello(router_t *router, const arrival_t *arrival, const sender_
 static int64_t time_left_ms(const arrival_t *request) {
     int64_t sent_ms = request->envelope.sent_ms;
     int64_t age_ms = sent_ms > 0 ? MAX(request->now.steady_ms - sent_ms, 0) : 0;
-    return MIN(request->envelope.time_left_ms - age_ms, MAX_REQUEST_LIFE_MS);
+    return request->envelope.time_left_ms > age_ms ? MIN(request->envelope.time_left_ms - age_ms, MAX_REQUEST_LIFE_MS)
+                                                   : 0;
 }
 
 static bool take_request(router_t *router, const arrival_t *request, const sender_t *sender, problem_t *problem) {
@@ -66,7 +67,7 @@ static bool route_local(router_t *router, arrival_t *arrival, sender_t sender, p
         return take_hello(router, arrival, &sender, problem);
     }
     promote_daemon(router, arrival->from.connection, &sender);
-    if (!trust_permits(sender.role, envelope, problem)) {
+    if (!trust_permits(&sender, envelope, problem)) {
         return false;
     }
     if (envelope->kind == MESSAGE_STREAM) {

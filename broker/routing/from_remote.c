@@ -103,7 +103,7 @@ static bool route_remote(router_t *router, const arrival_t *arrival, const char 
     }
     sender_t sender = {0};
     if (!trust_remote_sender(key, envelope->kind, &envelope->sender, &sender, problem) ||
-        !trust_permits(sender.role, envelope, problem)) {
+        !trust_permits(&sender, envelope, problem)) {
         return false;
     }
     if (envelope->kind == MESSAGE_REQUEST) {

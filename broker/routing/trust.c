@@ -74,12 +74,13 @@ bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const send
     return true;
 }
 
-bool trust_permits(role_t role, const envelope_t *envelope, problem_t *problem) {
+bool trust_permits(const sender_t *sender, const envelope_t *envelope, problem_t *problem) {
+    role_t role = sender->role;
     if (envelope->kind == MESSAGE_REQUEST) {
         return true;
     }
     if (envelope->kind == MESSAGE_STREAM) {
-        return (text_is_empty(envelope->node) ? role == ROLE_NODE : role == ROLE_USER || role == ROLE_ADMIN) ||
+        return (text_is_empty(envelope->node) ? role == ROLE_NODE : role <= ROLE_ADMIN && sender->uid != NO_UID) ||
                refuse_with_detail(problem, PROBLEM_DENIED, "task input and output pass only between users and agents");
     }
     if (envelope->kind == MESSAGE_NOTICE && text_equal(envelope->verb, VERB_LEASE_CHECK)) {

@@ -15,4 +15,4 @@ bool trust_remote_sender(const known_key_t *key, message_kind_t kind, const send
                          problem_t *problem);
 
 // Whether a sender in this role may send such a message.
-bool trust_permits(role_t role, const envelope_t *envelope, problem_t *problem);
+bool trust_permits(const sender_t *sender, const envelope_t *envelope, problem_t *problem);

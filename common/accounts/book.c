@@ -107,6 +107,22 @@ association_t *book_parent(const book_t *book, const association_t *association)
     return book_account(book, association_is_account(association) ? association->parent : association->account);
 }
 
+const qos_t **book_qos_beneath(const book_t *book, const qos_t *start) {
+    const qos_t **reached = NULL;
+    AUTO_FREE bool *seen = memory_allocate(arrlenu(book->qos) * sizeof *seen);
+    for (ptrdiff_t next = -1; next < arrlen(reached); next++) {
+        const qos_t *from = next < 0 ? start : reached[next];
+        EACH(name, from->preempts) {
+            const qos_t *to = book_qos(book, *name);
+            if (to && to != start && !seen[to - book->qos]) {
+                seen[to - book->qos] = true;
+                arrput(reached, to);
+            }
+        }
+    }
+    return reached;
+}
+
 bool book_has_member(const book_t *book, const char *account, const char *user) {
     size_t place = place_of(&ASSOCIATIONS, book, &(association_t){.account = (char *)account, .user = (char *)user});
     return place < arrlenu(book->associations) && text_equal(book->associations[place].account, account) &&

@@ -18,6 +18,9 @@ qos_t *book_qos(const book_t *book, const char *name);
 association_t *book_twin(const book_t *book, const association_t *like);
 association_t *book_parent(const book_t *book, const association_t *association);
 
+// A growing array of the other QOS that `start` preempts, that those preempt, and so on.
+const qos_t **book_qos_beneath(const book_t *book, const qos_t *start);
+
 // For any partition.
 bool book_has_member(const book_t *book, const char *account, const char *user);
 // Whether the association is that account's, or lies beneath it. The book must have no circle.

@@ -163,20 +163,10 @@ static bool check_qos(const book_t *book, const qos_t *qos, char **error) {
 
 // Two jobs that may each preempt the other would do so for ever. A QOS that names itself is the scheduler's to judge.
 static bool check_no_preemption_circle(const book_t *book, const qos_t *start, char **error) {
-    AUTO_ARRAY const qos_t **reached = NULL;
-    AUTO_FREE bool *seen = memory_allocate(arrlenu(book->qos) * sizeof *seen);
-    arrput(reached, start);
-    for (ptrdiff_t next = 0; next < arrlen(reached); next++) {
-        const qos_t *from = reached[next];
-        EACH(name, from->preempts) {
-            const qos_t *to = book_qos(book, *name);
-            if (to == start && from != start) {
-                return fail(error, "it would be preempted by %s, which it preempts", from->name);
-            }
-            if (to && to != start && !seen[to - book->qos]) {
-                seen[to - book->qos] = true;
-                arrput(reached, to);
-            }
+    AUTO_ARRAY const qos_t **beneath = book_qos_beneath(book, start);
+    EACH(qos, beneath) {
+        if (texts_contain((*qos)->preempts, start->name)) {
+            return fail(error, "it would be preempted by %s, which it preempts", (*qos)->name);
         }
     }
     return true;

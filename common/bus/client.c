@@ -241,11 +241,22 @@ static bool wait_for_news(client_t *client, int64_t timeout_ms) {
     return true;
 }
 
+// Such a refusal could not be stored either, so it does not hold for another copy that is still on its way.
+static void warn_of_other_copies(const exchange_t *exchange, problem_t *refusal) {
+    if (refusal->code == PROBLEM_NOT_STORED && exchange->unanswered > 1) {
+        text_append(&refusal->detail,
+                    "; the outcome is unknown: the request was sent again, and may be carried out "
+                    "in the next %g s",
+                    (double)exchange->timeout_ms / 1000);
+    }
+}
+
 static bool await_answer(client_t *client, exchange_t *exchange, message_t *answer, problem_t *problem) {
     for (;;) {
         int64_t now_ms = clock_steady_ms(); // read first: a command that was stopped must look at its mail again
         follow_connection(client, exchange);
         if (take_answer(client, exchange, answer)) {
+            warn_of_other_copies(exchange, &answer->envelope.problem);
             return true;
         }
         int64_t end_ms = exchange->deadline_ms + (outcome_is_unknown(exchange) ? COMMIT_GRACE_MS : 0);

@@ -48,9 +48,10 @@ enum { REPORT_INTERVAL_MS = 2000 };
 RECORD_TYPE(report, REPORT_FIELDS);
 
 // A step's tasks on one node. srun sends the rest of what they need straight to their holder.
-#define TASK_GROUP_FIELDS(F)          \
-    F(INTS, ranks, "Ascending")       \
-    F(INT, node_count, "Of the step") \
+#define TASK_GROUP_FIELDS(F)                                                    \
+    F(INTS, ranks, "Ascending")                                                 \
+    F(INT, node_count, "Of the step")                                           \
+    F(TEXT, srun_host, "The member on which its srun runs; empty for the head") \
     F(INT, node_index, "Among the step's nodes")
 RECORD_TYPE(task_group, TASK_GROUP_FIELDS);
 

@@ -195,7 +195,7 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
         return;
     }
     send_page(batch, envelope, &answer);
-    if (key && verb && verb->changes && envelope->sender.role != ROLE_READER) {
+    if (key && verb && verb->changes && envelope->sender.uid != NO_UID) {
         int64_t expiry_ms = envelope->deadline_ms + KEPT_PAST_DEADLINE_MS;
         kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0},
                               expiry_ms - now_ms};

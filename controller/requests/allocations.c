@@ -10,7 +10,7 @@
 
 job_entry_t *find_own_job(call_t *call, int64_t job_id) {
     job_entry_t *job = job_table_find(&call->cluster->jobs, job_id);
-    if (!job || job->record.uid != call->sender->uid) {
+    if (!job || !call_may_enter(call, &job->record)) {
         problem_set(call->problem, job ? PROBLEM_DENIED : PROBLEM_INVALID_JOB, NULL,
                     job ? text_copy("only the job's owner may run anything in it") : NULL);
         return NULL;

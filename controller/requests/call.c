@@ -11,6 +11,11 @@ bool call_may_manage(const call_t *call, const job_t *job) {
     return call_is_by_admin(call) || (call->sender->role == ROLE_USER && call->sender->uid == job->uid);
 }
 
+bool call_may_enter(const call_t *call, const job_t *job) {
+    const sender_t *sender = call->sender;
+    return sender->uid == job->uid && (sender->role != ROLE_READER || job_find_share(job, text_or(sender->host, "")));
+}
+
 bool call_sees_job(const call_t *call, const job_t *job) {
     return may_see(call->cluster, call->sender, PRIVATE_JOBS, job->uid) || call_coordinates_job(call, job);
 }

@@ -22,6 +22,8 @@ typedef struct {
 
 bool call_is_by_admin(const call_t *call);
 bool call_may_manage(const call_t *call, const job_t *job);
+// Whether the sender may run steps in it: its owner may, but a root who otherwise only reads just from its nodes.
+bool call_may_enter(const call_t *call, const job_t *job);
 // Under PrivateData=jobs, its owner does, and administrators, and the coordinators of its account.
 bool call_sees_job(const call_t *call, const job_t *job);
 // The same under PrivateData=usage.

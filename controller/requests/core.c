@@ -51,10 +51,10 @@ static const route_t routes[] = {
     ROUTE(job_run,               ROLE_USER),
     ROUTE(job_await,             ROLE_USER),
     ROUTE(job_finish,            ROLE_USER),
-    ROUTE(step_create,           ROLE_USER),
-    ROUTE(step_await,            ROLE_USER),
+    ROUTE(step_create,           ROLE_READER), // root on a member may, in its own job that runs there
+    ROUTE(step_await,            ROLE_READER),
     ROUTE(step_list,             ROLE_READER),
-    ROUTE(step_cancel,           ROLE_USER),
+    ROUTE(step_cancel,           ROLE_READER),
     ROUTE(node_list,             ROLE_READER),
     ROUTE(node_update,           ROLE_ADMIN),
     ROUTE(node_delete,           ROLE_ADMIN),
@@ -152,7 +152,8 @@ void core_tick(core_t *core, int64_t now_ms) {
 }
 
 static bool check_role(const route_t *route, const sender_t *sender, problem_t *problem) {
-    if (sender->role == ROLE_READER && route->least_role != ROLE_READER) {
+    bool is_for_readers = route->least_role == ROLE_READER && !(route->verb->changes && sender->uid == NO_UID);
+    if (sender->role == ROLE_READER && !is_for_readers) {
         return refuse_with_detail(problem, PROBLEM_DENIED, "%s may only read",
                                   sender->uid == NO_UID ? "a monitor's key" : "root on this host");
     }

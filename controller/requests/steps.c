@@ -78,7 +78,7 @@ bool handle_step_cancel(call_t *call, const step_cancel_t *request, nothing_t *r
         job_entry_t *job = match->job;
         step_t *step = steps_find(job, request->number);
         bool is_script = request->number == STEP_BATCH && job_find_step(&job->record, STEP_BATCH, NULL);
-        if (!call_may_manage(call, &job->record)) {
+        if (!call_may_manage(call, &job->record) && !(step && call_may_enter(call, &job->record))) {
             return refuse(call->problem, PROBLEM_DENIED); // an array's tasks have one owner, so nothing has been done
         }
         if (step) {

@@ -7,6 +7,7 @@
 #include "common/protocol/tres.h"
 #include "controller/sched/demand.h"
 #include "controller/sched/fair_share.h"
+#include "controller/sched/qos.h"
 #include "controller/sched/quota.h"
 #include "controller/state/billing.h"
 
@@ -172,6 +173,7 @@ static int64_t fixed_priority(const cluster_t *cluster, const job_t *job) {
 
 rank_t job_rank(const cluster_t *cluster, const job_t *job, const partition_entry_t *partition, int64_t first_task) {
     rank_t rank = {
+        .preemptable_count = qos_count_beneath(cluster, job),
         .tier = partition->story.current.priority_tier,
         .priority = fixed_priority(cluster, job),
         .family_id = job_family_id(job),
@@ -298,6 +300,9 @@ int64_t priorities_next_alarm_ms(const cluster_t *cluster) {
 }
 
 int rank_compare(const rank_t *a, const rank_t *b) {
+    if (a->preemptable_count != b->preemptable_count) {
+        return COMPARE(b->preemptable_count, a->preemptable_count);
+    }
     if (a->tier != b->tier) {
         return COMPARE(b->tier, a->tier);
     }

@@ -24,6 +24,7 @@ int64_t priorities_next_alarm_ms(const cluster_t *cluster);
 
 // A place in the order.
 typedef struct {
+    int64_t preemptable_count; // of QOS, so that a victim does not take the room back from its preemptor
     int64_t tier;
     int64_t priority;
     int64_t family_id;

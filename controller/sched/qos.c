@@ -15,6 +15,14 @@ bool qos_may_preempt(const cluster_t *cluster, const job_t *job, const job_t *vi
     return own && other && texts_contain(own->preempts, other->name);
 }
 
+int64_t qos_count_beneath(const cluster_t *cluster, const job_t *job) {
+    if (cluster->conf.settings.scheduling.preempt_type != PREEMPT_BY_QOS || !qos_preempts_any(cluster, job)) {
+        return 0;
+    }
+    AUTO_ARRAY const qos_t **reached = book_qos_beneath(&cluster->accounts.book, job_qos(cluster, job));
+    return arrlen(reached);
+}
+
 partition_t qos_lift_limits(const cluster_t *cluster, const job_request_t *request, const partition_t *partition) {
     const qos_t *qos = book_qos(&cluster->accounts.book, request->qos);
     partition_t lifted = *partition;

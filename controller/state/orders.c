@@ -86,7 +86,10 @@ void order_tasks_launched(cluster_t *cluster, const job_t *job, const step_t *st
             .work_dir = step->request.work_dir,
             .variables = variables,
             .bounds = bounds,
-            .tasks = {.ranks = each->ranks, .node_count = arrlen(step->parts), .node_index = each - step->parts},
+            .tasks = {.ranks = each->ranks,
+                      .node_count = arrlen(step->parts),
+                      .srun_host = step->lease.host,
+                      .node_index = each - step->parts},
         };
         order_send(cluster, node, (order_t){.kind = ORDER_LAUNCH, .step = step_id_of_tasks(step), .launch = launch});
     }

@@ -19,10 +19,16 @@ void tether_clear(tether_t *tether) {
     }
 }
 
+// The roots of members do not trust one another.
+static bool is_owner(const launch_t *launch, const sender_t *sender) {
+    return sender->uid == launch->uid &&
+           (sender->role != ROLE_READER || text_equal(sender->host, launch->tasks.srun_host));
+}
+
 void tether_hear(tether_t *tether, const instruction_t *instruction) {
     AUTO_RECORD(parcel) parcel = {0};
     AUTO_FREE char *error = NULL;
-    if (instruction->sender_uid != tether->assignment->launch.uid || !instruction->route ||
+    if (!is_owner(&tether->assignment->launch, &instruction->sender) || !instruction->route ||
         !record_unpack_bounded(parcel_type(), instruction->parcel, MAX_REQUEST_ITEMS, &parcel, &error)) {
         return;
     }

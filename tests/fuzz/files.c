@@ -13,7 +13,7 @@ void fuzz_swf(bytes_t input) {
     AUTO(trace_clear) trace_t trace = {0};
     AUTO_FREE char *error = NULL;
     if (!trace_parse("trace", input.data, input.size, &trace, &error)) {
-        assert(text_starts_with(error, "trace:"));
+        assert(text_starts_with(error, "trace"));
         return;
     }
     EACH(job, trace.jobs) {

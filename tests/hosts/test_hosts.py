@@ -139,6 +139,24 @@ class Hosts(unittest.TestCase):
         self.assertEqual(terminal.wait(60), 7)
         self.assertEqual(self.lines("typed"), ["w2 alice 31 97 alice"])
 
+    def test_root_on_a_member_starts_steps_only_in_its_own_job_that_runs_there(self):
+        own, others = (host.output("sbatch", "--parsable", "--mem=10", "-w", "w1", "gated", "entered", user=user)
+                       for host, user in [(self.head, "root"), (self.login, "alice")])
+        self.addCleanup(self.head.output, "scancel", own, others)
+        self.await_state(own, "RUNNING")
+        self.assertEqual(self.hosts["w1"].output("srun", "--jobid", own, "hostname"), "w1")
+        for host, job in [("w2", own), ("w1", others)]:
+            self.assertIn("permission denied", self.hosts[host].run("srun", "--jobid", job, "hostname").stderr)
+
+    def test_each_mpi_library_makes_one_world_of_four_hosts(self):
+        settings = ["UCX_TLS=self,tcp", "UCX_LOG_LEVEL=error", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_pml=ob1"]
+        for library, kind in ("mpich", "pmi2"), ("openmpi", "pmix"):
+            with self.subTest(library):
+                subprocess.run([f"mpicc.{library}", "-o", self.shared / library, HERE / "all_reduce.c"], check=True)
+                srun = ["srun", f"--mpi={kind}", "-w", "w[1-4]", "-n4", "--mem=200", f"./{library}"]
+                lines = self.login.output("env", *settings, *srun, user="alice").splitlines()
+                self.assertCountEqual(lines, [f"4 10 {host}" for host in WORKERS[:4]])
+
     def test_salloc_whose_host_has_gone_loses_its_job(self):
         self.configure("s/^SlurmdTimeout=.*/SlurmdTimeout=8/")
         holder = self.login.start("salloc", "--mem=10", "sh", "-c", "echo $SLURM_JOB_ID; read end", user="alice",

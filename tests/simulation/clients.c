@@ -12,6 +12,7 @@ typedef struct {
     const verb_t *verb;
     bytes_t body;
     int64_t deadline_ms; // on the steady clock
+    int copies;
 } command_t;
 
 struct clients {
@@ -19,6 +20,8 @@ struct clients {
     int64_t last_key;
     int64_t last_change_deadline_ms;
 };
+
+static const problem_t unknown_outcome = {.code = PROBLEM_TIMED_OUT, .message = "the outcome is unknown"};
 
 static void finish(simulation_t *simulation, int64_t key, bytes_t reply, const problem_t *problem) {
     command_t command = hmgets(simulation->clients->commands, key);
@@ -35,13 +38,13 @@ static void finish(simulation_t *simulation, int64_t key, bytes_t reply, const p
 
 // The deadline is stamped as the head's broker would stamp it.
 static void send_copy(simulation_t *simulation, const happening_t *happening) {
-    const command_t *command = hmgetp_null(simulation->clients->commands, happening->life);
+    command_t *command = hmgetp_null(simulation->clients->commands, happening->life);
     if (!command) {
         return;
     }
     int64_t left_ms = command->deadline_ms - simulation->steady_ms;
     if (left_ms <= 0) {
-        finish(simulation, command->key, EMPTY_BODY, &(problem_t){.code = PROBLEM_TIMED_OUT, .message = "no answer"});
+        finish(simulation, command->key, EMPTY_BODY, &unknown_outcome);
         return;
     }
     const caller_t *caller = &command->caller;
@@ -56,14 +59,18 @@ static void send_copy(simulation_t *simulation, const happening_t *happening) {
                    .pid = caller->pid},
         .deadline_ms = head_wall_ms(simulation) + left_ms,
     };
-    network_send(simulation, PARTY_CLIENTS, PARTY_HEAD, &envelope, command->body);
+    command->copies += network_send(simulation, PARTY_CLIENTS, PARTY_HEAD, &envelope, command->body);
     after(simulation, RESEND_MS, *happening);
 }
 
 void clients_ask(simulation_t *simulation, caller_t caller, const verb_t *verb, const void *request) {
     struct clients *clients = simulation->clients;
-    command_t command = {++clients->last_key, caller, verb, record_pack(verb->request(), request),
-                         simulation->steady_ms + TIMEOUT_MS};
+    command_t command = {++clients->last_key,
+                         caller,
+                         verb,
+                         record_pack(verb->request(), request),
+                         simulation->steady_ms + TIMEOUT_MS,
+                         0};
     hmputs(clients->commands, command);
     clients->last_change_deadline_ms = verb->changes ? command.deadline_ms : clients->last_change_deadline_ms;
     after(simulation, 0, (happening_t){.act = send_copy, .party = PARTY_CLIENTS, .life = command.key});
@@ -72,7 +79,10 @@ void clients_ask(simulation_t *simulation, caller_t caller, const verb_t *verb, 
 void clients_receive(simulation_t *simulation, const message_t *reply) {
     const problem_t *problem = &reply->envelope.problem;
     int64_t key = strtoll(reply->envelope.key, NULL, 10);
-    if (hmgeti(simulation->clients->commands, key) >= 0 && problem->code != PROBLEM_UNREACHABLE) {
+    const command_t *command = hmgetp_null(simulation->clients->commands, key);
+    if (command && problem->code == PROBLEM_NOT_STORED && command->copies > 1) { // as common/bus/client.c has it
+        finish(simulation, key, EMPTY_BODY, &unknown_outcome);
+    } else if (command && problem->code != PROBLEM_UNREACHABLE) {
         finish(simulation, key, reply->body, problem_is_set(problem) ? problem : NULL);
     }
 }

@@ -29,17 +29,19 @@ static void deliver(simulation_t *simulation, const happening_t *arrival) {
     }
 }
 
-void network_send(simulation_t *simulation, int from, int to, const envelope_t *envelope, bytes_t body) {
+int network_send(simulation_t *simulation, int from, int to, const envelope_t *envelope, bytes_t body) {
     const odds_t *odds = &simulation->odds;
     if (is_cut_off(simulation, from) || chance(simulation, odds->drop)) {
-        return;
+        return 0;
     }
-    for (int copies = 1 + chance(simulation, odds->repeat); copies > 0; copies--) {
+    int copies = 1 + chance(simulation, odds->repeat);
+    for (int copy = 0; copy < copies; copy++) {
         int64_t delay_ms =
             chance(simulation, odds->hold_up) ? between(simulation, 1, LONGEST_HOLD_UP_MS) : USUAL_DELAY_MS;
         message_t message = {envelope_copy(envelope), bytes_copy(body.data, body.size)};
         after(simulation, delay_ms, (happening_t){.act = deliver, .party = to, .message = message});
     }
+    return copies;
 }
 
 void network_notify(simulation_t *simulation, int from, const envelope_t *envelope, const record_type_t *type,

@@ -5,7 +5,8 @@
 #include "tests/simulation/simulation.h"
 
 // Copies the envelope and the body.
-void network_send(simulation_t *simulation, int from, int to, const envelope_t *envelope, bytes_t body);
+// Returns how many copies are on their way.
+int network_send(simulation_t *simulation, int from, int to, const envelope_t *envelope, bytes_t body);
 // The same for a record, as a notice to the controller.
 void network_notify(simulation_t *simulation, int from, const envelope_t *envelope, const record_type_t *type,
                     const void *record);

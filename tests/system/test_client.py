@@ -59,6 +59,17 @@ class Calls(BrokerCase):
         self.daemon("controller")
         self.assertIn("the outcome is unknown", self.submit(timeout_s=1).communicate()[1])
 
+    def test_refusal_that_was_not_stored_is_final_only_for_a_single_copy(self):
+        controller = self.daemon("controller")
+        for copies in 1, 2:
+            sbatch = self.submit()
+            requests = [controller.receive()[0] for _ in range(copies)]
+            controller.answer(requests[0], {}, problem={"code": "not_stored", "message": "No", "detail": "the disk is full"})
+            complaint = sbatch.communicate()[1]
+            self.assertIn("the disk is full", complaint)
+            copies += sum(late["key"] == requests[0]["key"] for late, _ in controller.settle())
+            self.assertEqual("the outcome is unknown" in complaint, copies > 1)
+
     def test_stopped_broker_passes_on_nothing_that_was_given_up(self):
         controller = self.daemon("controller")
         sbatch = self.submit(timeout_s=2)

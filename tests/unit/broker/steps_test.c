@@ -38,7 +38,7 @@ TEST(head_passes_parcels_between_members) {
     assert_route(parcel, "local:srun member:login");
     from_remote(bench, "w1", PARCEL(.route = parcel->route, .sender = {.role = ROLE_NODE, .node = "w1"}));
     assert_route(only_sent_to(bench, "login"), "local:srun");
-    from_remote(bench, "login", PARCEL(.node = "w1", .route = route, .sender.role = ROLE_ADMIN));
+    from_remote(bench, "login", PARCEL(.node = "w1", .route = route, .sender = {.role = ROLE_NODE, .node = "login"}));
     assert_refused(bench, "login", PROBLEM_DENIED, "between users and agents");
 }
 

@@ -40,6 +40,18 @@ static rig_t *rig_with_book(const char *conf, const book_t *book) {
     return rig;
 }
 
+TEST(preempted_job_does_not_take_the_room_back_though_it_is_older) {
+    AUTO_RECORD(book) book = department();
+    arrput(book_qos(&book, "fast")->preempts, text_copy(USUAL_QOS));
+    AUTO_RIG *rig = rig_with_book(CLUSTER "PreemptType=preempt/qos PreemptMode=REQUEUE\n", &book);
+    rig_become(rig, 1);
+    int64_t victim = SUBMIT(rig, .tasks = 16);
+    int64_t urgent = SUBMIT(rig, .tasks = 16, .qos = "fast");
+    rig_obey(rig);
+    assert_status(rig, urgent, "RUNNING n[1-4]");
+    assert_status(rig, victim, "PENDING Resources");
+}
+
 static char *why(rig_t *rig, int64_t job_id) {
     AUTO_FREE char *job = text_format("%" PRId64, job_id);
     AUTO_RECORD(explanation) explanation = {0};
