@@ -149,7 +149,9 @@ class Hosts(unittest.TestCase):
             self.assertIn("permission denied", self.hosts[host].run("srun", "--jobid", job, "hostname").stderr)
 
     def test_each_mpi_library_makes_one_world_of_four_hosts(self):
-        settings = ["UCX_TLS=self,tcp", "UCX_LOG_LEVEL=error", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_pml=ob1"]
+        # Over TCP, MPICH 4.0 can hang in MPI_Finalize: some ranks wait at PMI's barrier while another still needs them
+        # to close its connections. So its ranks find each other across the hosts, and then talk through memory.
+        settings = ["UCX_TLS=self,sysv", "UCX_LOG_LEVEL=error", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_pml=ob1"]
         for library, kind in ("mpich", "pmi2"), ("openmpi", "pmix"):
             with self.subTest(library):
                 subprocess.run([f"mpicc.{library}", "-o", self.shared / library, HERE / "all_reduce.c"], check=True)
