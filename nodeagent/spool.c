@@ -232,7 +232,7 @@ posted_memory_t *spool_read_posted_memory(const step_id_t *step) {
 
 void spool_forget(const step_id_t *step) {
     // The claim goes first: left without its result, it would read as a holder that died.
-    static const char *const kinds[] = {CLAIM, RESULT, SCRIPT, SCRIPT_FOLDER, MEMORY};
+    static const char *const kinds[] = {CLAIM, RESULT, (SCRIPT), SCRIPT_FOLDER, MEMORY};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         AUTO_FREE char *name = step_file(step, kinds[kind]);
         remove(name);

@@ -74,7 +74,7 @@ bench: all
 CHECKED_FOLDERS := $(FOLDERS) tests deploy .ci
 C_FILES = $(shell find $(CHECKED_FOLDERS) -name '*.[ch]')
 # $(call scripts,INTERPRETER): by their first line, which is a #! or a directive to shellcheck.
-scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' -exec \
+scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' ! -path '*/seeds/*' -exec \
 	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
 PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
 TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/soak.py tests/bench.py \
@@ -105,6 +105,7 @@ lint-page:
 
 # The analyzer follows this many steps from each function. Its own default, 225000, takes half an hour over the tree.
 ANALYZER_STEPS ?= 4000
+$(BUILD)/tidy/tests/hosts/all_reduce.ok: LIBRARY_HEADERS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpich))
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	clang-tidy --quiet $< -- $(DIALECT) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)

@@ -34,9 +34,11 @@ bool tenancy_open(tenancy_t *tenancy, const char *program, const job_options_t *
         complain(program, "%s", error);
         return false;
     }
-    AUTO_FREE char *cluster = NULL;
-    return text_is_empty(options->clusters) ||
-           (cluster = clusters_resolve(tenancy->client, program, options->clusters));
+    if (text_is_empty(options->clusters)) {
+        return true;
+    }
+    AUTO_FREE char *cluster = clusters_resolve(tenancy->client, program, options->clusters);
+    return cluster;
 }
 
 void tenancy_clear(tenancy_t *tenancy) {

@@ -123,8 +123,10 @@ SETTER(set_priority) {
     }
     if (subject.association) {
         subject.association->has_priority = priority >= 0;
+        subject.association->priority = MAX(priority, 0);
+    } else {
+        subject.qos->priority = MAX(priority, 0);
     }
-    *(subject.qos ? &subject.qos->priority : &subject.association->priority) = MAX(priority, 0);
     return true;
 }
 

@@ -179,8 +179,9 @@ int sdiag_main(int argc, char **argv) {
     }
     options_parse_or_exit(&sdiag_command_line, argc, argv, &options);
     AUTO_CLIENT *client = client_new(NULL);
-    AUTO_FREE char *cluster = NULL;
-    if (!text_is_empty(options.clusters) && !(cluster = clusters_resolve(client, PROGRAM, options.clusters))) {
+    bool names_cluster = !text_is_empty(options.clusters);
+    AUTO_FREE char *cluster = names_cluster ? clusters_resolve(client, PROGRAM, options.clusters) : NULL;
+    if (names_cluster && !cluster) {
         return EXIT_FAILURE;
     }
     return (options.reset ? reset(client) : report(client, &options)) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,5 +1,6 @@
 #include "cli/srun/plan.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -139,6 +140,7 @@ static mpi_plan_t plan_mpi(const step_grant_t *grant) {
     mpi_plan_t plan = {.type = text_copy(type->name)};
     size_t task_count = step_task_count(step);
     arrsetlen(plan.task_nodes, task_count);
+    assert(plan.task_nodes);
     EACH(part, step->parts) {
         arrput(plan.nodes, text_copy(part->share.node));
         EACH(rank, part->ranks) {

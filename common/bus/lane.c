@@ -14,7 +14,7 @@ static void drop_first(bytes_t **messages, ptrdiff_t count) {
     for (ptrdiff_t index = 0; index < count; index++) {
         bytes_free(&(*messages)[index]);
     }
-    if (count > 0) {
+    if (*messages) {
         arrdeln(*messages, 0, count);
     }
 }

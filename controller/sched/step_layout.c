@@ -1,5 +1,6 @@
 #include "controller/sched/step_layout.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "common/limits.h"
@@ -266,6 +267,7 @@ static void take_gres(const layout_t *layout, share_t *room, share_t *share) {
 
 // As evenly as the nodes allow.
 static bool take_gres_of_step(const layout_t *layout, site_t *const *chosen, step_part_t *parts) {
+    assert(arrlen(parts) > 0);
     EACH(kind, layout->gres_per_step) {
         int64_t left = kind->count;
         EACH(part, parts) {
@@ -306,6 +308,7 @@ static bool fill_parts(const layout_t *layout, site_t *sites, int64_t tasks, ste
             arrput(*parts, ((step_part_t){.share = {.node = text_copy(site->whole->node), .tasks = site->capacity}}));
         }
     }
+    assert(chosen && arrlen(*parts) == arrlen(chosen));
     ranks_deal(*parts, tasks, &layout->step->wishes);
     EACH(part, *parts) {
         take_gres(layout, chosen[part - *parts]->room, &part->share);

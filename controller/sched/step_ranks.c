@@ -3,12 +3,12 @@
 // One to each node, and then in rounds that bring each up to a multiple of `hand`.
 static int64_t *count_tasks(const step_part_t *parts, int64_t count, int64_t hand) {
     int64_t *counts = NULL;
-    EACH(part, parts) {
+    for (ptrdiff_t index = 0; index < arrlen(parts); index++) {
         arrput(counts, 1);
     }
     int64_t left = count - arrlen(parts);
     for (int64_t level = hand; left > 0; level += hand) {
-        for (ptrdiff_t index = 0; index < arrlen(parts); index++) {
+        for (ptrdiff_t index = 0; index < arrlen(counts); index++) {
             int64_t more = MIN(MIN(level, parts[index].share.tasks) - counts[index], left);
             counts[index] += more;
             left -= more;

@@ -1,5 +1,7 @@
 #include "controller/sched/step_room.h"
 
+#include <assert.h>
+
 static void remove_numbers(int64_t **numbers, const int64_t *unwanted) {
     EACH(number, unwanted) {
         for (ptrdiff_t index = 0; index < arrlen(*numbers); index++) {
@@ -28,6 +30,7 @@ static void subtract(share_t *room, const step_t *step, const share_t *taken) {
 // Parts are in the order of the job's nodes, so one walk finds them all.
 static void subtract_step(share_t *room, const step_t *step) {
     share_t *next = room;
+    assert(room);
     EACH(part, step->parts) {
         while (!part->share.released && !text_equal(next->node, part->share.node)) {
             next++;

@@ -1,5 +1,6 @@
 #include "controller/state/charges.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -38,6 +39,7 @@ static charge_t charge_of(cluster_t *cluster, const job_entry_t *job) {
         AUTO_FREE char *user = job_owner_name(record);
         charge.payer = account_table_guest(table, user);
     }
+    assert(charge.payer);
     for (association_entry_t *entry = charge.payer; entry; entry = entry->parent) {
         arrput(charge.meters, &entry->meter);
     }

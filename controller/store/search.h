@@ -9,7 +9,7 @@ typedef struct search search_t;
 
 // These two are for the thread that opened the store. `sieve` must outlive the search; `fields` is a query's.
 search_t *search_new(store_t *store, const sieve_t *sieve, char *const *fields);
-void search_destroy(search_t **search);
+void search_destroy(search_t **pointer);
 
 // Appends the next rows, which may be none, to a growing array: a bounded piece of work, for any one thread at a time.
 // They lack what only the queue knows.

@@ -1,5 +1,7 @@
 #include "nodeagent/contain/binding.h"
 
+#include <assert.h>
+
 enum { BITS_PER_DIGIT = 4 };
 
 static int64_t unit_of(const processor_t *processor, bind_unit_t unit) {
@@ -55,6 +57,7 @@ static int64_t threads_per_task(const processor_t *processors, const bounds_t *b
 // and the rest of the units that those are in.
 static int64_t *bind_evenly(const processor_t *processors, const bounds_t *bounds, bind_unit_t unit, int64_t rank) {
     int64_t count = arrlen(processors);
+    assert(count > 0 && bounds->tasks > 0);
     int64_t width = MIN(threads_per_task(processors, bounds), count);
     int64_t stride = MAX(count / bounds->tasks, width);
     AUTO_ARRAY int64_t *units = NULL;
@@ -84,6 +87,7 @@ static int64_t *bind_automatically(const processor_t *processors, const bounds_t
 
 static int64_t *bind_as_listed(const processor_t *processors, const cpu_bind_t *bind, int64_t rank, char **error) {
     AUTO_ARRAY int64_t *units = units_of(processors, bind->unit);
+    assert(arrlen(bind->sets) > 0);
     const int64_t *wanted = bind->sets[rank % arrlen(bind->sets)];
     EACH(unit, wanted) {
         if (!is_among(units, *unit)) {
@@ -99,6 +103,7 @@ static int64_t *bind_as_listed(const processor_t *processors, const cpu_bind_t *
 static int64_t *bind_by_rank(const processor_t *processors, bind_unit_t unit, int64_t rank) {
     AUTO_ARRAY int64_t *units = units_of(processors, unit);
     AUTO_ARRAY int64_t *own = NULL;
+    assert(arrlen(units) > 0);
     arrput(own, units[rank % arrlen(units)]);
     return within_units(processors, unit, own);
 }

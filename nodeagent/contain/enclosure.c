@@ -63,7 +63,7 @@ static void enclose_gpus(enclosure_t *enclosure, const bounds_t *bounds, const i
     enclosure->hides_gpus = is_real;
     enclosure->means.devices &= arrlen(files) >= MAX(bounds->node_gpus, 1);
     EACH(gpu, bounds->step.gpus) {
-        const char *file = *gpu < arrlen(files) ? files[*gpu] : NULL;
+        const char *file = files && *gpu < arrlen(files) ? files[*gpu] : NULL;
         if (file) {
             arrput(enclosure->own_devices, text_copy(file));
         }

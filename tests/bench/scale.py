@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -149,7 +149,7 @@ def measure(programs: Path, size: str) -> Figures:
     nodes, waiting = map(int, size.split("x"))
     figures: Figures = {}
     with pretend_cluster(programs, nodes) as c:
-        for part in (
+        parts: list[Callable[[], Figures]] = [
             lambda: idle(c),
             lambda: wide_job(c),
             lambda: filling(c, waiting),
@@ -157,7 +157,8 @@ def measure(programs: Path, size: str) -> Figures:
             lambda: latency(c),
             lambda: throughput(c, waiting),
             lambda: restart_with_history(c, waiting),
-        ):
+        ]
+        for part in parts:
             for name, value in part().items():
                 print(f"{size}: {name} = {value:.1f}", file=sys.stderr)
                 figures[name] = value

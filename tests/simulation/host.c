@@ -79,9 +79,9 @@ static void end_at(host_t *host, process_t *process, int64_t end_ms) {
     }
 }
 
-static void notify(host_t *host, char *verb, const record_type_t *type, const void *record) {
+static void notify(host_t *host, const char *verb, const record_type_t *type, const void *record) {
     if (survives(host)) {
-        envelope_t envelope = {.verb = verb, .sender = {.role = ROLE_NODE, .node = host->name}};
+        envelope_t envelope = {.verb = (char *)verb, .sender = {.role = ROLE_NODE, .node = host->name}};
         network_notify(host->simulation, host->index, &envelope, type, record);
     }
 }

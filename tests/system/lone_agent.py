@@ -145,7 +145,8 @@ class AgentCase(unittest.TestCase):
             self.assertLess(time.monotonic(), deadline, f"job {job} has not ended")
             self.notice()
         result = self.results[job, number]
-        return {key: value for key, value in result.items() if key not in ("step", "age_ms", "usage") and value != "none"}
+        left_out = "step", "age_ms", "usage"
+        return {key: value for key, value in result.items() if key not in left_out and value != "none"}
 
     def run_job(self, job, script, **fields):
         """The output of a job that must succeed."""

@@ -203,7 +203,8 @@ class ControlCharacters(UsersTest):
         for command in [
             "squeue -o %all", "squeue --json", "squeue --steps -o %j", "sinfo -o %E", "sinfo --json",
             "scontrol show job", "scontrol -o show job", "scontrol show node", "scontrol show step",
-            "sacct -o JobName%99,Comment%99,Account%99,SubmitLine%999", "sacct -P -o ALL", "sacct --json", f"echo n | scancel -i {held}",
+            "sacct -o JobName%99,Comment%99,Account%99,SubmitLine%999", "sacct -P -o ALL", "sacct --json",
+            f"echo n | scancel -i {held}",
             "jitney watch --since 0 | grep -m1 -B99 job.ended",
         ]:  # fmt: skip
             with self.subTest(command):

@@ -64,7 +64,8 @@ class Calls(BrokerCase):
         for copies in 1, 2:
             sbatch = self.submit()
             requests = [controller.receive()[0] for _ in range(copies)]
-            controller.answer(requests[0], {}, problem={"code": "not_stored", "message": "No", "detail": "the disk is full"})
+            refusal = {"code": "not_stored", "message": "No", "detail": "the disk is full"}
+            controller.answer(requests[0], {}, problem=refusal)
             complaint = sbatch.communicate()[1]
             self.assertIn("the disk is full", complaint)
             copies += sum(late["key"] == requests[0]["key"] for late, _ in controller.settle())

@@ -64,7 +64,8 @@ class RealNode(ClusterTest):
         return (self.work / f"slurm-{job}.out").read_text()
 
     def cgroup_of(self, pid):
-        mount = next(path for path in ("/sys/fs/cgroup", "/sys/fs/cgroup/unified") if os.path.exists(f"{path}/cgroup.controllers"))
+        mounts = "/sys/fs/cgroup", "/sys/fs/cgroup/unified"
+        mount = next(path for path in mounts if os.path.exists(f"{path}/cgroup.controllers"))
         return Path(mount + re.search(r"^0::(.*)", Path(f"/proc/{pid}/cgroup").read_text(), re.M)[1])
 
 
@@ -166,7 +167,7 @@ class Tracking(RealNode):
         self.require("Tracking", "cgroup")
         job, script = self.start(first="srun sh -c 'echo $$ >task; exec sleep 600' &")
         cgroups = [self.cgroup_of(pid) for pid in (script, self.await_pid("task"))]
-        self.assertEqual([path.parts[-2:] for path in cgroups], [(f"job_{job}", "step_batch"), (f"job_{job}", "step_0")])
+        self.assertEqual([path.parts[-2:] for path in cgroups], [(f"job_{job}", f"step_{n}") for n in ("batch", 0)])
         self.output("scancel", job)
         self.wait_for("the job's cgroup to go", lambda: not cgroups[0].parent.exists())
         self.output("jitney", "down")
@@ -194,7 +195,8 @@ class NamedGpus(RealNode):
         self.files = [self.work / f"gpu{index}" for index in range(len(STAND_INS))]
         for path, device in zip(self.files, STAND_INS):
             os.mknod(path, stat.S_IFCHR | 0o666, os.makedev(*device))
-        self.configure(node="Gres=gpu:a:1,gpu:b:1", gres=f"Name=gpu Type=a File={self.files[0]}\nName=gpu Type=b File={self.files[1]}\n")
+        lines = f"Name=gpu Type=a File={self.files[0]}\nName=gpu Type=b File={self.files[1]}\n"
+        self.configure(node="Gres=gpu:a:1,gpu:b:1", gres=lines)
 
     def seen(self, *options):
         return self.output("srun", *options, "bash", "-c", probe(self.files))
@@ -229,7 +231,8 @@ class FoundGpus(RealNode):
             self.skipTest("cannot make a mount namespace here")
         usual = {"/dev/null": (1, 3), "/dev/urandom": (1, 9), "/dev/nvidiactl": (1, 5)}
         files = usual | dict(zip(self.FILES, STAND_INS))
-        making = "".join(f"mknod -m 666 {shlex.quote(path)} c {major} {minor}; " for path, (major, minor) in files.items())
+        making = "".join(f"mknod -m 666 {shlex.quote(path)} c {major} {minor}; "
+                         for path, (major, minor) in files.items())
         return ["unshare", "--mount", "sh", "-ec", f'mount -t tmpfs none /dev; {making} exec "$@"', "-"]
 
     def test_up_finds_them_and_jobs_get_them_in_order(self):

@@ -53,7 +53,8 @@ class Pmi(ClusterTest):
             trap '' USR1; touch ready.$PMI_RANK
             until [ $PMI_RANK != 3 ] || [ -e go ]; do sleep 0.02; done
             ask barrier_in; echo $answer; ask finalize"""
-        srun = self.enterContext(subprocess.Popen(self.ranks(script), env=self.cluster.env, cwd=self.work, stdout=subprocess.PIPE, text=True))
+        setting = {"env": self.cluster.env, "cwd": self.work, "stdout": subprocess.PIPE, "text": True}
+        srun = self.enterContext(subprocess.Popen(self.ranks(script), **setting))
         self.addCleanup(srun.kill)
         self.wait_for("the ranks", lambda: len(list(self.work.glob("ready.*"))) == 4)
         srun.send_signal(signal.SIGUSR1)
@@ -77,7 +78,8 @@ class Types(ClusterTest):
     def test_pmix_leaves_no_folder_when_its_step_is_killed(self):
         if "pmix" not in self.output("srun", "--mpi=list"):
             self.skipTest("libpmix was absent from the build")
-        script = 'touch "$PMIX_SERVER_TMPDIR/litter" && echo $PMIX_SERVER_TMPDIR; scancel -s KILL $SLURM_JOB_ID; sleep 600'
+        script = 'touch "$PMIX_SERVER_TMPDIR/litter" && echo $PMIX_SERVER_TMPDIR; '
+        script += "scancel -s KILL $SLURM_JOB_ID; sleep 600"
         folder = Path(self.command("srun", "--mpi=pmix_v4", "sh", "-c", script).stdout.strip())
         self.assertIn("jitney.1.0", folder.name)
         self.assertFalse(folder.exists())

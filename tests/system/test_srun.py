@@ -201,7 +201,8 @@ class Site(SrunTest):
         self.assertIn("--wait has run out", self.refusal("srun", "-n2", "--wait=1", "sh", "-c", task, "0"))
 
     def test_task_that_outlasts_the_grace_after_a_bad_exit_is_killed(self):
-        task = f"[ $SLURM_PROCID = 0 ] || {{ {GATE}; exit 1; }}; trap 'echo warned' TERM; touch go; while :; do sleep 1; done"
+        task = f"[ $SLURM_PROCID = 0 ] || {{ {GATE}; exit 1; }}; "
+        task += "trap 'echo warned' TERM; touch go; while :; do sleep 1; done"
         done = self.command("srun", "-n2", "sh", "-c", task)
         self.assertEqual((done.stdout, done.returncode), ("export A=b\nwarned\nexport A=b\n", 128 + signal.SIGKILL))
 

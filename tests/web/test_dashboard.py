@@ -119,7 +119,8 @@ class Page(DashboardTest):
     def test_it_fits_a_phone_and_loads_nothing_from_elsewhere(self) -> None:
         self.browser.resize(*NARROW)
         self.await_row(self.submit("true", "--hold", "-J", "long" * 50), "Pending")
-        self.wait_for("the page to fit", lambda: self.browser.value("document.documentElement.scrollWidth") == NARROW[0])
+        width = "document.documentElement.scrollWidth"
+        self.wait_for("the page to fit", lambda: self.browser.value(width) == NARROW[0])
         loaded = self.browser.value("performance.getEntriesByType('resource').map(({name}) => name)")
         self.assertIn(f"{self.web.url}chart.min.js", loaded)
         self.assertEqual([url for url in loaded if not url.startswith(self.web.url)], [])

@@ -126,8 +126,8 @@ static json_t *find_job(http_request_t *request, job_page_t *jobs, char **name) 
 }
 
 // The sentences of `jitney why`, for a job that waits or has ended badly. There are none while the cluster is lost.
-static json_t *ask_why(const http_request_t *request, const job_line_t *line, char *name) {
-    question_t question = {.job = name, .utc_offset = (char *)request_text(request, "utc_offset")};
+static json_t *ask_why(const http_request_t *request, const job_line_t *line, const char *name) {
+    question_t question = {.job = (char *)name, .utc_offset = (char *)request_text(request, "utc_offset")};
     AUTO_RECORD(explanation) explanation = {0};
     AUTO_RECORD(problem) problem = {0};
     if (line->state != JOB_RUNNING && line->state != JOB_COMPLETED) {

@@ -50,7 +50,7 @@ occupancy_t *occupancies_of(const view_t *view) {
     }
     EACH_MIRRORED(slot, &view->mirror) {
         EACH(share, slot->value->record.shares) {
-            ptrdiff_t found = share->released ? -1 : shgeti(positions, text_or(share->node, ""));
+            ptrdiff_t found = share->released || !occupancies ? -1 : shgeti(positions, text_or(share->node, ""));
             if (found >= 0) {
                 arrput(occupancies[positions[found].value].tenants, ((tenant_t){slot->value, share}));
             }

@@ -1,5 +1,6 @@
 #include "nodeagent/mpi/pmix/namespace.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -53,6 +54,7 @@ static char **list_peers(const mpi_plan_t *plan) {
         arrput(peers, NULL);
     }
     EACH(node, plan->task_nodes) {
+        assert(*node < arrlen(peers) && peers);
         text_append(&peers[*node], "%s%td", peers[*node] ? "," : "", node - plan->task_nodes);
     }
     return peers;

@@ -3,10 +3,11 @@
 #define TWO_NODES "NodeName=n[1-2] CPUs=4\nPartitionName=main Nodes=ALL Default=YES\n"
 
 // For the user u1, from and until so many minutes from now.
-static bool reserve(rig_t *rig, char *name, char *nodes, int64_t from, int64_t until, const char *flags) {
+static bool reserve(rig_t *rig, const char *name, const char *nodes, int64_t from, int64_t until, const char *flags) {
     AUTO_TEXTS char **users = text_split("u1", ",");
     AUTO_TEXTS char **words = text_split(flags, ",");
-    reservation_t record = {.name = name, .nodes = nodes, .node_count = !nodes, .users = users, .flags = words};
+    reservation_t record = {
+        .name = (char *)name, .nodes = (char *)nodes, .node_count = !nodes, .users = users, .flags = words};
     record.start_time_ms = rig->now_ms + from * MS_PER_MINUTE;
     record.end_time_ms = rig->now_ms + until * MS_PER_MINUTE;
     return rig_ask(rig, &verb_reservation_create, &record, NULL);

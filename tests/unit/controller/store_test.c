@@ -78,8 +78,8 @@ static job_t finished(int64_t id, int64_t uid, int64_t from_ms) {
                    .end_time_ms = from_ms + 20};
 }
 
-static job_t task_of(job_t job, int64_t array_id, char *tasks) {
-    job.array = (array_part_t){.job_id = array_id, .tasks = tasks};
+static job_t task_of(job_t job, int64_t array_id, const char *tasks) {
+    job.array = (array_part_t){.job_id = array_id, .tasks = (char *)tasks};
     return job;
 }
 
