@@ -1,5 +1,6 @@
 #include "cli/scontrol/job_actions.h"
 
+#include <signal.h>
 #include <string.h>
 
 #include "cli/scontrol/job_list.h"
@@ -54,6 +55,9 @@ static bool requeue(session_t *session, char **words, bool hold) {
         if (FIND_KEYWORD(requeue_modes, *word)) {
             return reject_unsupported(*word);
         }
+    }
+    if (getenv("SLURM_JOB_ID")) {
+        signal(SIGTERM, SIG_IGN); // a job that requeues itself is stopped before the answer has come, and counts on it
     }
     return act_on_each(session, words, &verb_job_requeue, (job_action_t){.hold = hold});
 }
