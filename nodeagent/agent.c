@@ -117,7 +117,7 @@ static void instruct(void *context, const step_id_t *step, const instruction_t *
 }
 
 static void forget(void *context, const step_id_t *step) {
-    spool_forget(step);
+    holders_forget(((agent_t *)context)->holders, step);
 }
 
 static void on_step_ended(void *context, const outcome_t *outcome) {

@@ -18,6 +18,7 @@ typedef struct {
     holders_t *holders;
     step_id_t step;
     bool awaits_receipt;
+    bool has_ended; // and its holder waits for the step to be forgotten
     channel_t *channel;
     instruction_t *unsent;
 } link_t;
@@ -69,7 +70,8 @@ static void on_dispatch(void *context, const void *record) {
     if (dispatch->parcel.size || dispatch->inquiry.verb) {
         link->holders->dispatch_ready(link->holders->context, dispatch);
     } else if (dispatch->outcome.end_time_ms) {
-        end_with_outcome(link, &dispatch->outcome);
+        link->has_ended = true;
+        link->holders->ended(link->holders->context, &dispatch->outcome);
     }
 }
 
@@ -97,6 +99,10 @@ static bool end_if_result_is_there(link_t *link) {
 // orphans are dead too, so the new connection lasts until then.
 static void follow(void *context) {
     link_t *link = context;
+    if (link->has_ended) {
+        link_destroy(link);
+        return;
+    }
     link->awaits_receipt = false;
     channel_destroy(&link->channel);
     if (end_if_result_is_there(link)) {
@@ -210,6 +216,14 @@ void holders_launch(holders_t *holders, const assignment_t *assignment) {
 
 void holders_attach(holders_t *holders, const step_id_t *step) {
     follow(link_new(holders, step));
+}
+
+void holders_forget(holders_t *holders, const step_id_t *step) {
+    spool_forget(step);
+    link_t *link = hmget(holders->links, *step);
+    if (link) {
+        link_destroy(link);
+    }
 }
 
 void holders_instruct(holders_t *holders, const step_id_t *step, const instruction_t *instruction) {

@@ -28,6 +28,9 @@ void holders_launch(holders_t *holders, const assignment_t *assignment);
 // Follows a step that is claimed in the spool.
 void holders_attach(holders_t *holders, const step_id_t *step);
 
+// For a step that has ended.
+void holders_forget(holders_t *holders, const step_id_t *step);
+
 // Kept until the holder can be reached.
 void holders_instruct(holders_t *holders, const step_id_t *step, const instruction_t *instruction);
 

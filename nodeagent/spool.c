@@ -166,13 +166,50 @@ char *spool_script_path(const assignment_t *assignment) {
     return text_format("%s/" SPOOL_FOLDER "/%s/%s", assignment->dir, assignment->node, name);
 }
 
+// It is named as for a step that nobody claims, so an agent that starts clears it away.
+static step_id_t spare_of(pid_t holder) {
+    return (step_id_t){.attempt = holder};
+}
+
+static bool move_script(const step_id_t *from, const step_id_t *to) {
+    AUTO_FREE char *old_name = step_file(from, SCRIPT_FOLDER);
+    AUTO_FREE char *new_name = step_file(to, SCRIPT_FOLDER);
+    return rename(old_name, new_name) == 0;
+}
+
+void spool_spare_script(const step_id_t *step) {
+    step_id_t spare = spare_of(getpid());
+    move_script(step, &spare);
+}
+
+void spool_drop_spare(pid_t holder) {
+    step_id_t spare = spare_of(holder);
+    spool_forget(&spare);
+}
+
+// The last job may have done anything to the spare file, which was its own.
+static int open_script(const step_id_t *step) {
+    AUTO_FREE char *name = step_file(step, SCRIPT);
+    AUTO_FREE char *folder = step_file(step, SCRIPT_FOLDER);
+    step_id_t spare = spare_of(getpid());
+    if (move_script(&spare, step)) {
+        int script = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (script >= 0) {
+            return script;
+        }
+        unlink(name);
+    } else if (mkdir(folder, 0) < 0 || chmod(folder, 0711) < 0) { // whatever the umask
+        return -1;
+    }
+    return open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
+}
+
 bool spool_write_script(const assignment_t *assignment, char **error) {
     const launch_t *launch = &assignment->launch;
-    AUTO_FREE char *name = step_file(&assignment->step, SCRIPT);
-    AUTO_FREE char *folder = step_file(&assignment->step, SCRIPT_FOLDER);
-    bool has_folder = mkdir(folder, 0) == 0 && chmod(folder, 0711) == 0; // whatever the umask
-    int script = has_folder ? open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500) : -1;
-    bool written = script >= 0 && file_write_descriptor(script, launch->script.data, launch->script.size);
+    int script = open_script(&assignment->step);
+    bool written = script >= 0 && fchmod(script, 0500) == 0 &&
+                   file_write_descriptor(script, launch->script.data, launch->script.size) &&
+                   ftruncate(script, launch->script.size) == 0;
     if (written && geteuid() == 0 && launch->uid != 0) {
         written = fchown(script, launch->uid, launch->gid) == 0;
     }
@@ -187,7 +224,11 @@ bool spool_write_script(const assignment_t *assignment, char **error) {
 bool spool_write_outcome(const outcome_t *outcome, char **error) {
     AUTO_FREE char *name = step_file(&outcome->result.step, RESULT);
     AUTO(bytes_free) bytes_t packed = record_pack(outcome_type(), outcome);
-    return file_replace(name, packed.data, packed.size, 0600, error);
+    bool is_written = file_replace(name, packed.data, packed.size, 0600, error);
+    if (!spool_is_claimed(&outcome->result.step)) { // it was forgotten meanwhile
+        unlink(name);
+    }
+    return is_written;
 }
 
 bool spool_read_outcome(const step_id_t *step, outcome_t *outcome) {

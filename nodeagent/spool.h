@@ -5,7 +5,7 @@
 //                    at most once. It takes connections for as long as the step may have a process.
 //     memory         What the step holds, while the job's limit is kept by sampling.
 //     job            A folder with the batch script, slurm_script.
-//     result         How the step ended.
+//     result         How the step ended, unless its holder could hand that over in person.
 //
 // Nothing is synced: only a reboot can lose these files, and that changes the incarnation.
 #pragma once
@@ -44,6 +44,10 @@ int spool_connect(const step_id_t *step);
 // Writes the script for the job's owner alone to read and run.
 bool spool_write_script(const assignment_t *assignment, char **error);
 char *spool_script_path(const assignment_t *assignment);
+
+// Sets an ended step's script folder aside for this process's next one, as files are slow to make and to remove.
+void spool_spare_script(const step_id_t *step);
+void spool_drop_spare(pid_t holder);
 
 bool spool_write_outcome(const outcome_t *outcome, char **error);
 bool spool_read_outcome(const step_id_t *step, outcome_t *outcome);

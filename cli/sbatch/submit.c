@@ -64,7 +64,7 @@ bool submit(const sbatch_options_t *options, const submission_t *submission, int
         complain("sbatch", "%s", error);
         return false;
     }
-    AUTO_CLIENT *client = client_new(dir);
+    AUTO(client_abandon) client_t *client = client_new(dir);
     AUTO_FREE char *cluster = NULL;
     if (!text_is_empty(options->job.clusters) &&
         !(cluster = clusters_resolve(client, "sbatch", options->job.clusters))) {

@@ -81,7 +81,7 @@ int table_run(const char *program, const table_options_t *options, const table_t
     EACH(complaint, table->layout.complaints) {
         fprintf(stderr, "%s\n", *complaint);
     }
-    AUTO_CLIENT *client = client_new(NULL);
+    AUTO(client_abandon) client_t *client = client_new(NULL);
     for (;;) {
         bool good = report_once(program, options, client, report, context);
         if (!options->iterate_s) {

@@ -1,11 +1,12 @@
 #include "common/base/text.h"
 
-#include "common/base/utf8.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistr.h>
+
+#include "common/base/utf8.h"
 
 char *text_copy(const char *text) {
     return text ? memory_check(strdup(text)) : NULL;
@@ -54,20 +55,12 @@ void text_set(char **slot, const char *text) {
     *slot = copy;
 }
 
-bool text_is_empty(const char *text) {
-    return !text || !*text;
-}
-
 bool text_equal(const char *a, const char *b) {
     return strcmp(text_or(a, ""), text_or(b, "")) == 0;
 }
 
 bool text_starts_with(const char *text, const char *prefix) {
     return text_is_empty(prefix) || strncmp(text_or(text, ""), prefix, strlen(prefix)) == 0;
-}
-
-const char *text_or(const char *text, const char *otherwise) {
-    return text_is_empty(text) ? otherwise : text;
 }
 
 bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *value) {

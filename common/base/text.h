@@ -21,12 +21,17 @@ void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
 // Frees what `slot` holds and stores a copy of `text` there.
 void text_set(char **slot, const char *text);
 
-bool text_is_empty(const char *text);
+static inline bool text_is_empty(const char *text) {
+    return !text || !*text;
+}
+
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 
 // `text`, or `otherwise` if that is empty.
-const char *text_or(const char *text, const char *otherwise);
+static inline const char *text_or(const char *text, const char *otherwise) {
+    return text_is_empty(text) ? otherwise : text;
+}
 
 // True if all of `text` is a decimal number from `least` to `most`.
 bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *value);

@@ -78,6 +78,13 @@ void client_destroy(client_t **client) {
     free(closing);
 }
 
+void client_abandon(client_t **client) {
+    if (*client) {
+        (*client)->zmq = NULL;
+    }
+    client_destroy(client);
+}
+
 void client_set_timeout(client_t *client, int64_t timeout_ms) {
     client->timeout_ms = timeout_ms;
 }

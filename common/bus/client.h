@@ -17,6 +17,8 @@ client_t *client_new(const char *dir);
 // A client that dials the head over TCP, with a monitor's key or a token.
 client_t *client_new_remote(const head_address_t *head, const credential_t *credential);
 void client_destroy(client_t **client);
+// The same for a process that is about to exit: ZeroMQ's threads are left to that, which is quicker than their own end.
+void client_abandon(client_t **client);
 
 // Connects a SUB socket to the events of the client's cluster.
 bool client_connect_subscriber(const client_t *client, void *socket, problem_t *problem);

@@ -185,7 +185,9 @@ static bool parse_offset(const char *text, int64_t *offset_s) {
 }
 
 static bool parse(const char *text, int64_t now_ms, bool looks_back, int64_t *time_ms) {
-    text = text_or(text, "");
+    if (text_is_empty(text)) {
+        return false;
+    }
     int64_t seconds = 0;
     bool good = false;
     if (take_word(&text, "now")) {

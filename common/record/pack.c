@@ -109,11 +109,11 @@ static void pack_record(msgpack_packer *packer, const record_type_t *type, const
             continue;
         }
         const selection_t *part = selection && !selection->choices[index].whole ? selection->choices[index].part : NULL;
-        msgpack_pack_str_with_body(packer, field->name, strlen(field->name));
+        msgpack_pack_str_with_body(packer, field->name, field->name_length);
         if (field->is_list) {
             msgpack_pack_array(packer, field_count(field, record));
         }
-        for (size_t element = 0; element < field_count(field, record); element++) {
+        for (size_t element = 0, length = field_count(field, record); element < length; element++) {
             pack_value(packer, field, field_value(field, record, element), part);
         }
     }
@@ -128,7 +128,7 @@ typedef struct {
 static int buffer_write(void *context, const char *data, size_t size) {
     buffer_t *buffer = context;
     if (buffer->bytes.size + size > buffer->capacity) {
-        buffer->capacity = MAX(256, 2 * (buffer->bytes.size + size));
+        buffer->capacity = MAX(512, 2 * (buffer->bytes.size + size));
         buffer->bytes.data = memory_resize(buffer->bytes.data, buffer->capacity);
     }
     memcpy(buffer->bytes.data + buffer->bytes.size, data, size);

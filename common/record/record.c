@@ -17,8 +17,7 @@ static void *member(const field_t *field, const void *record) {
 
 const field_t *record_find_field(const record_type_t *type, const char *name, size_t name_length) {
     EACH_FIELD(field, type) {
-        if (name_length && field->name[0] == name[0] && strlen(field->name) == name_length &&
-            memcmp(field->name, name, name_length) == 0) {
+        if (field->name_length == name_length && memcmp(field->name, name, name_length) == 0) {
             return field;
         }
     }
@@ -70,53 +69,90 @@ bool field_is_empty(const field_t *field, const void *record) {
     return true;
 }
 
-static void field_clear(const field_t *field, void *record) {
-    for (size_t index = 0; index < field_count(field, record); index++) {
+// Most fields are numbers or empty, and are passed over with one test.
+static bool owns_something(const field_t *field, const void *record) {
+    if (!field->is_list && field->kind == FIELD_RECORD) {
+        return true;
+    }
+    bool is_pointer = field->is_list || field->kind == FIELD_TEXT || field->kind == FIELD_BYTES;
+    return is_pointer && *(void *const *)member(field, record);
+}
+
+static void free_fields(const record_type_t *type, void *record);
+
+// It leaves the pointers dangling.
+static void free_field(const field_t *field, void *record) {
+    for (size_t index = 0, count = field_count(field, record); index < count; index++) {
         void *value = field_value(field, record, index);
         if (field->kind == FIELD_RECORD) {
-            record_clear(field->record(), value);
-            continue;
-        }
-        if (field->kind == FIELD_TEXT) {
+            free_fields(field->record(), value);
+        } else if (field->kind == FIELD_TEXT) {
             free(*(char **)value);
         } else if (field->kind == FIELD_BYTES) {
             bytes_free(value);
         }
-        memset(value, 0, value_size(field));
     }
     if (field->is_list) {
         array_release(member(field, record));
     }
 }
 
-void field_assign(const field_t *field, void *target, const void *source) {
-    field_clear(field, target);
-    for (size_t index = 0; index < field_count(field, source); index++) {
-        const void *from = field_value(field, source, index);
-        void *to = field_add_value(field, target);
-        if (field->kind == FIELD_RECORD) {
-            record_assign(field->record(), to, from);
-        } else if (field->kind == FIELD_TEXT) {
-            *(char **)to = text_copy(*(char *const *)from);
-        } else if (field->kind == FIELD_BYTES) {
-            const bytes_t *bytes = from;
-            *(bytes_t *)to = bytes->data ? bytes_copy(bytes->data, bytes->size) : *bytes;
-        } else {
-            memcpy(to, from, value_size(field));
+static void free_fields(const record_type_t *type, void *record) {
+    EACH_FIELD(field, type) {
+        if (owns_something(field, record)) {
+            free_field(field, record);
         }
     }
 }
 
-void record_clear(const record_type_t *type, void *record) {
-    EACH_FIELD(field, type) {
-        field_clear(field, record);
+static void detach_fields(const record_type_t *type, void *record);
+
+// Replaces what a shallow copy points to with copies of its own.
+static void detach_field(const field_t *field, void *record) {
+    size_t count = field_count(field, record);
+    if (field->is_list) {
+        char **list = member(field, record);
+        const char *shared = TAKE(*list);
+        if (count) {
+            *list = memcpy(stbds_arrgrowf(NULL, value_size(field), count, 0), shared, count * value_size(field));
+            stbds_header(*list)->length = count;
+        }
+    }
+    for (size_t index = 0; index < count; index++) {
+        void *value = field_value(field, record, index);
+        if (field->kind == FIELD_RECORD) {
+            detach_fields(field->record(), value);
+        } else if (field->kind == FIELD_TEXT) {
+            *(char **)value = text_copy(*(char **)value);
+        } else if (field->kind == FIELD_BYTES && ((bytes_t *)value)->data) {
+            *(bytes_t *)value = bytes_copy(((bytes_t *)value)->data, ((bytes_t *)value)->size);
+        }
     }
 }
 
-void record_assign(const record_type_t *type, void *target, const void *source) {
+static void detach_fields(const record_type_t *type, void *record) {
     EACH_FIELD(field, type) {
-        field_assign(field, target, source);
+        if (owns_something(field, record)) {
+            detach_field(field, record);
+        }
     }
+}
+
+void field_assign(const field_t *field, void *target, const void *source) {
+    free_field(field, target);
+    memcpy(member(field, target), member(field, source), field->is_list ? sizeof(void *) : value_size(field));
+    detach_field(field, target);
+}
+
+void record_clear(const record_type_t *type, void *record) {
+    free_fields(type, record);
+    memset(record, 0, type->size);
+}
+
+void record_assign(const record_type_t *type, void *target, const void *source) {
+    free_fields(type, target);
+    memcpy(target, source, type->size);
+    detach_fields(type, target);
 }
 
 bool record_equal(const record_type_t *type, const void *a, const void *b) {

@@ -28,6 +28,7 @@ typedef struct record_type record_type_t;
 
 typedef struct {
     const char *name;
+    size_t name_length;
     const char *meaning;
     size_t offset;
     field_kind_t kind;
@@ -106,7 +107,7 @@ bool record_unpack_bounded(const record_type_t *type, bytes_t packed, size_t mos
 #define ROW_BYTES .kind = FIELD_BYTES
 #define ROW_RECORD(name) .kind = FIELD_RECORD, .record = name##_type
 #define ROW_RECORDS(name) ROW_RECORD(name), .is_list = true
-#define RECORD_ROW(kind, name, meaning) {#name, meaning, offsetof(self_t, name), ROW_##kind},
+#define RECORD_ROW(kind, name, meaning) {#name, sizeof #name - 1, meaning, offsetof(self_t, name), ROW_##kind},
 
 #define RECORD_TYPE(name, FIELDS)                                                            \
     typedef struct name name##_t;                                                            \

@@ -1,7 +1,8 @@
 #include "controller/store/database.h"
 
-#include "controller/store/damage.h"
 #include <string.h>
+
+#include "controller/store/damage.h"
 
 enum { BUSY_TIMEOUT_MS = 5000 }; // only someone with the sqlite3 shell can hold a lock
 

@@ -122,7 +122,7 @@ pid_t containment_reap(containment_t *containment, int *status) {
     if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL) < 0) {
         return -1;
     }
-    *status = ended.si_pid ? task_tally_reap(containment->watch.tasks, ended.si_pid) : 0;
+    *status = ended.si_pid ? task_tally_reap(containment->watch.tasks, &containment->watch.reaped, ended.si_pid) : 0;
     return ended.si_pid;
 }
 

@@ -95,7 +95,7 @@ static void plan_next_look(memory_watch_t *watch, int64_t began_ms) {
 
 char *memory_watch_look(memory_watch_t *watch) {
     int64_t began_ms = meter_own_cpu_ms();
-    AUTO(reading_clear) reading_t reading = meter_read();
+    AUTO(reading_clear) reading_t reading = meter_read(&watch->reaped);
     watch->most_shared_kb = MAX(watch->most_shared_kb, reading.shared_kb);
     char *excess = is_guarding(watch) ? guard(watch, &reading) : kernels_verdict(watch);
     if (watch->cgroup) { // which counts a shared page once
@@ -112,16 +112,15 @@ char *memory_watch_look(memory_watch_t *watch) {
 
 // A process can pass the limit and end between two looks. The kernel keeps its peak, but with mapped files in it.
 char *memory_watch_look_back(memory_watch_t *watch) {
-    usage_t reaped = meter_reaped();
+    const reaped_t *reaped = &watch->reaped;
     usage_t *usage = &watch->usage;
-    reaped.user_cpu_ms = MAX(reaped.user_cpu_ms - usage->user_cpu_ms, 0);
-    reaped.system_cpu_ms = MAX(reaped.system_cpu_ms - usage->system_cpu_ms, 0);
-    usage_add(usage, &reaped);
+    usage->user_cpu_ms = MAX(usage->user_cpu_ms, reaped->user_cpu_us / 1000);
+    usage->system_cpu_ms = MAX(usage->system_cpu_ms, reaped->system_cpu_us / 1000);
+    usage->peak_memory_kb = MAX(usage->peak_memory_kb, reaped->peak_memory_kb);
     if (!is_guarding(watch)) {
         return kernels_verdict(watch);
     }
     int64_t limit_kb = watch->assignment->enclosure.step_memory_kb;
-    int64_t surely_held_kb = reaped.peak_memory_kb - MAX(watch->most_shared_kb, PROGRAM_FILES_KB);
-    return MIN(surely_held_kb, meter_reaped_faults_kb()) > limit_kb ? verdict(watch, limit_kb, reaped.peak_memory_kb)
-                                                                    : NULL;
+    int64_t surely_held_kb = reaped->peak_memory_kb - MAX(watch->most_shared_kb, PROGRAM_FILES_KB);
+    return MIN(surely_held_kb, reaped->faulted_kb) > limit_kb ? verdict(watch, limit_kb, reaped->peak_memory_kb) : NULL;
 }

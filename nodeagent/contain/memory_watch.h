@@ -11,6 +11,7 @@ typedef struct {
     int64_t next_look_ms; // on the steady clock
     usage_t usage;        // as of the last look
     tallied_task_t *tasks;
+    reaped_t reaped;
     int64_t most_shared_kb;
     bool has_posted;
 } memory_watch_t;

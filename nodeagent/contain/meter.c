@@ -13,20 +13,8 @@ static int64_t milliseconds(struct timeval time) {
     return time.tv_sec * 1000 + time.tv_usec / 1000;
 }
 
-usage_t meter_reaped(void) {
-    struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    return (usage_t){
-        .user_cpu_ms = milliseconds(reaped.ru_utime),
-        .system_cpu_ms = milliseconds(reaped.ru_stime),
-        .peak_memory_kb = reaped.ru_maxrss,
-    };
-}
-
-int64_t meter_reaped_faults_kb(void) {
-    struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    return reaped.ru_minflt * (getpagesize() / KIB);
+static int64_t microseconds(struct timeval time) {
+    return time.tv_sec * 1000 * 1000 + time.tv_usec;
 }
 
 int64_t meter_own_cpu_ms(void) {
@@ -59,11 +47,15 @@ static int64_t add_traffic(pid_t process, int64_t sign, use_t *use) {
 }
 
 // Only root may read the traffic of a process that has ended, but reaping adds it to one's own.
-int meter_reap(pid_t child, use_t *use) {
+int meter_reap(pid_t child, reaped_t *reaped, use_t *use) {
     int status = 0;
     struct rusage used = {0};
     int64_t own_bytes = use ? add_traffic(getpid(), -1, use) : 0;
     wait4(child, &status, __WALL, &used);
+    reaped->user_cpu_us += microseconds(used.ru_utime);
+    reaped->system_cpu_us += microseconds(used.ru_stime);
+    reaped->peak_memory_kb = MAX(reaped->peak_memory_kb, used.ru_maxrss);
+    reaped->faulted_kb += used.ru_minflt * (getpagesize() / KIB);
     if (use) {
         add_traffic(getpid(), 1, use);
         use->of[USE_READ_BYTES] -= own_bytes;
@@ -78,10 +70,9 @@ void reading_clear(reading_t *reading) {
     arrfree(reading->branches);
 }
 
-reading_t meter_read(void) {
+reading_t meter_read(const reaped_t *reaped) {
     AUTO_ARRAY process_t *processes = process_survey();
-    usage_t reaped = meter_reaped();
-    reading_t reading = {.user_cpu_ms = reaped.user_cpu_ms, .system_cpu_ms = reaped.system_cpu_ms};
+    reading_t reading = {.user_cpu_ms = reaped->user_cpu_us / 1000, .system_cpu_ms = reaped->system_cpu_us / 1000};
     EACH(process, processes) {
         AUTO(bytes_free) bytes_t status = read_table(process->id, "status");
         int64_t resident_kb = number_at(status, "\nVmRSS:");

@@ -19,6 +19,14 @@ typedef struct {
     int64_t of[USE_KINDS];
 } use_t;
 
+// Of the children that have been reaped, with those that they reaped.
+typedef struct {
+    int64_t user_cpu_us;
+    int64_t system_cpu_us;
+    int64_t peak_memory_kb; // of the largest single process
+    int64_t faulted_kb;     // mapped files come many pages to a fault
+} reaped_t;
+
 // A child with its descendants, living or reaped.
 typedef struct {
     pid_t child;
@@ -34,19 +42,14 @@ typedef struct {
 } reading_t;
 
 // Takes some tens of microseconds for each process.
-reading_t meter_read(void);
+reading_t meter_read(const reaped_t *reaped);
 void reading_clear(reading_t *reading);
 
 // Reaps a child that has ended, and returns its status. Fills in `use`, unless that is NULL.
-int meter_reap(pid_t child, use_t *use);
+int meter_reap(pid_t child, reaped_t *reaped, use_t *use);
 
 // The memory that the kernel could not take back by dropping files, with each page counted once. It walks page tables.
 int64_t meter_held_memory_kb(void);
-
-// Without a look at /proc. The peak is that of the largest single process.
-usage_t meter_reaped(void);
-// As many pages as those reaped have faulted in. Mapped files come many pages to a fault.
-int64_t meter_reaped_faults_kb(void);
 
 // The CPU time of this process itself.
 int64_t meter_own_cpu_ms(void);

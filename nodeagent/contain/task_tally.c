@@ -38,10 +38,10 @@ void task_tally_look(tallied_task_t *tasks, const reading_t *reading) {
     }
 }
 
-int task_tally_reap(tallied_task_t *tasks, pid_t child) {
+int task_tally_reap(tallied_task_t *tasks, reaped_t *reaped, pid_t child) {
     tallied_task_t *task = find_task(tasks, child);
     use_t use = {0};
-    int status = meter_reap(child, task ? &use : NULL);
+    int status = meter_reap(child, reaped, task ? &use : NULL);
     if (task) {
         task->process = 0;
         raise_to(&task->most, &use);

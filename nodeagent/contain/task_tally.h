@@ -15,7 +15,7 @@ void task_tally_follow(tallied_task_t **tasks, int64_t rank, pid_t process);
 void task_tally_look(tallied_task_t *tasks, const reading_t *reading);
 
 // Reaps a child that has ended, and returns its status.
-int task_tally_reap(tallied_task_t *tasks, pid_t child);
+int task_tally_reap(tallied_task_t *tasks, reaped_t *reaped, pid_t child);
 
 // Adds the tasks to the spreads of `usage`.
 void task_tally_spread(const tallied_task_t *tasks, usage_t *usage);

@@ -43,6 +43,13 @@ void signals_reset(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+void close_if_open(int *descriptor) {
+    if (*descriptor >= 0) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+}
+
 int deadline_wait_ms(int64_t deadline_ms) {
     int64_t left_ms = deadline_ms - clock_steady_ms();
     return MAX(MIN(left_ms, INT32_MAX), 0);

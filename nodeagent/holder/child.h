@@ -37,3 +37,6 @@ bool child_run(child_t *child, char **error);
 
 // "exited with code 3", "was killed by signal 9"
 char *child_describe_end(int status);
+
+// And makes it -1.
+void close_if_open(int *descriptor);

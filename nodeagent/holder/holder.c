@@ -10,13 +10,14 @@
 #include "common/host/clock.h"
 #include "common/host/log.h"
 #include "nodeagent/holder/child.h"
+#include "nodeagent/holder/relay.h"
 #include "nodeagent/holder/supervisor.h"
 #include "nodeagent/holder/task.h"
 #include "nodeagent/holder/tasks.h"
 #include "nodeagent/site.h"
 #include "nodeagent/spool.h"
 
-enum { SPOOL_RETRY_MS = 1000 };
+enum { SPOOL_RETRY_MS = 1000, LONGEST_HANDING_MS = 1000 };
 
 static bool has_succeeded(const step_result_t *result) {
     return !result->exit_code && !result->exit_signal && !result->failure && !result->stopped_by;
@@ -94,21 +95,23 @@ static step_result_t run_step(supervisor_t *supervisor, const assignment_t *assi
     }
 }
 
-// While the spool has no room, the holder itself keeps the outcome for whichever agent asks, until one forgets the
-// step.
+// Mostly the controller has stored the outcome, and the agent forgotten the step, before the spool is needed. While
+// that has no room, the holder itself keeps the outcome for whichever agent asks.
 static void hand_over(supervisor_t *supervisor, const outcome_t *outcome) {
+    const step_id_t *step = &outcome->result.step;
     AUTO_FREE char *error = NULL;
-    if (spool_write_outcome(outcome, &error)) {
+    supervisor_hand_to_agent(supervisor, outcome, clock_steady_ms() + LONGEST_HANDING_MS);
+    if (!spool_is_claimed(step) || spool_write_outcome(outcome, &error)) {
         return;
     }
     log_warning("cannot store a result in the spool yet: %s", error);
     do {
         supervisor_offer(supervisor, outcome, clock_steady_ms() + SPOOL_RETRY_MS);
-    } while (spool_is_claimed(&outcome->result.step) && !spool_write_outcome(outcome, &error));
+    } while (spool_is_claimed(step) && !spool_write_outcome(outcome, &error));
 }
 
-holder_exit_t holder_run(const assignment_t *assignment, int listener) {
-    AUTO(supervisor_destroy) supervisor_t *supervisor = supervisor_new(assignment, listener);
+static holder_exit_t hold(const assignment_t *assignment) {
+    AUTO(supervisor_destroy) supervisor_t *supervisor = supervisor_new(assignment, HOLDER_LISTENER);
     AUTO_RECORD(outcome) outcome = {.result = run_step(supervisor, assignment)};
     step_result_t *result = &outcome.result;
     result->step = assignment->step;
@@ -123,6 +126,18 @@ holder_exit_t holder_run(const assignment_t *assignment, int listener) {
     result->survivor = supervisor_survivor(supervisor);
     result->usage = supervisor_finish(supervisor);
     outcome.end_time_ms = clock_wall_ms();
+    if (assignment->step.number == STEP_BATCH) {
+        spool_spare_script(&assignment->step);
+    }
     hand_over(supervisor, &outcome);
     return supervisor_has_children(supervisor) ? HOLDER_LEFT_DAEMONS : HOLDER_LEFT_NOTHING;
+}
+
+// Only a script leaves its holder as it found it.
+holder_exit_t holder_run(assignment_t *assignment) {
+    holder_exit_t left = hold(assignment);
+    while (left == HOLDER_LEFT_NOTHING && assignment->step.number == STEP_BATCH && relay_await(assignment)) {
+        left = hold(assignment);
+    }
+    return left;
 }

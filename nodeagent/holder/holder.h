@@ -1,4 +1,4 @@
-// The process that owns one step, from its claim to its result.
+// The process that owns one step at a time, from its claim to its result.
 #pragma once
 
 #include "nodeagent/wire.h"
@@ -9,5 +9,5 @@ typedef enum {
     HOLDER_LEFT_DAEMONS = 10, // which a Prolog or Epilog has started, or which cannot be killed
 } holder_exit_t;
 
-// `listener` is the step's claim.
-holder_exit_t holder_run(const assignment_t *assignment, int listener);
+// Runs the step, and then any that the launcher sends in its place. It has the descriptors of relay.h.
+holder_exit_t holder_run(assignment_t *assignment);

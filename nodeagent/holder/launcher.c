@@ -5,52 +5,115 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/host/clock.h"
 #include "common/host/log.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/holder.h"
 #include "nodeagent/holder/owner.h"
+#include "nodeagent/holder/relay.h"
 #include "nodeagent/process.h"
 #include "nodeagent/spool.h"
 
-enum { HOLDER_LISTENER = STDERR_FILENO + 1 };
+enum { LONGEST_REST_MS = 1000 }; // after which a free holder is dismissed
+
+// A holder serves one user and group all its life, so nothing of one's job can reach another's.
+typedef struct {
+    pid_t key;
+    int64_t uid;
+    int64_t gid;
+    int listener; // -1 while it has no step
+    int relay;    // -1 once it is dismissed
+    int64_t free_since_ms;
+} holder_t;
 
 typedef struct {
     int channel; // -1 once the agent has gone
     int signals;
+    int bell[2];
     wire_reader_t reader;
-    struct {
-        pid_t key;
-        int value;
-    } * listeners;  // of each living holder
-    int *abandoned; // those of dead holders, which stay open until the orphans are dead too
-    pid_t *daemons; // children that a Prolog or Epilog has left on purpose
+    holder_t *holders; // a hash map of the living
+    pid_t *resting;    // those that are free, the longest so first
+    int *abandoned;    // the listeners of dead holders, which stay open until the orphans are dead too
+    pid_t *daemons;    // children that a Prolog or Epilog has left on purpose
 } launcher_t;
 
-static _Noreturn void become_holder(const assignment_t *assignment, int listener) {
+// The launcher's own first descriptors have these numbers, so none of the three is in another's way.
+static _Noreturn void become_holder(assignment_t *assignment, int listener, int relay, int bell) {
     dup3(listener, HOLDER_LISTENER, O_CLOEXEC);
-    closefrom(HOLDER_LISTENER + 1);
-    _exit(holder_run(assignment, HOLDER_LISTENER));
+    dup3(relay, HOLDER_RELAY, O_CLOEXEC);
+    dup3(bell, HOLDER_BELL, O_CLOEXEC);
+    closefrom(HOLDER_BELL + 1);
+    _exit(holder_run(assignment));
 }
 
-static bool start_holder(launcher_t *launcher, const assignment_t *assignment, char **error) {
+static bool fork_holder(launcher_t *launcher, assignment_t *assignment, int listener, char **error) {
+    int relay[2] = {-1, -1};
+    pid_t id = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, relay) < 0 ? -1 : fork();
+    if (id == 0) {
+        become_holder(assignment, listener, relay[1], launcher->bell[1]);
+    }
+    if (id < 0) {
+        text_replace_formatted(error, "cannot start a process: %s", strerror(errno));
+        close_if_open(&relay[0]);
+        close(listener);
+    } else {
+        holder_t holder = {id, assignment->launch.uid, assignment->launch.gid, listener, relay[0], 0};
+        hmputs(launcher->holders, holder);
+    }
+    close_if_open(&relay[1]);
+    return id > 0;
+}
+
+static bool reuse_holder(launcher_t *launcher, const assignment_t *assignment, int listener) {
+    for (ptrdiff_t index = arrlen(launcher->resting) - 1; index >= 0; index--) {
+        holder_t *holder = hmgetp(launcher->holders, launcher->resting[index]);
+        if (holder->uid == assignment->launch.uid && holder->gid == assignment->launch.gid) {
+            if (!relay_send(holder->relay, assignment, listener)) {
+                return false;
+            }
+            holder->listener = listener;
+            arrdel(launcher->resting, index);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool start_holder(launcher_t *launcher, assignment_t *assignment, char **error) {
     int listener = spool_claim(&assignment->step);
     if (listener < 0) {
         return errno == EADDRINUSE || fail(error, "cannot make a socket in the spool: %s", strerror(errno));
     }
-    pid_t holder = fork();
-    if (holder == 0) {
-        become_holder(assignment, listener);
+    return reuse_holder(launcher, assignment, listener) || fork_holder(launcher, assignment, listener, error);
+}
+
+static void answer_bell(launcher_t *launcher) {
+    for (pid_t id; read(launcher->bell[0], &id, sizeof id) == sizeof id;) {
+        holder_t *holder = hmgetp_null(launcher->holders, id);
+        if (holder) {
+            close_if_open(&holder->listener);
+            holder->free_since_ms = clock_steady_ms();
+            arrput(launcher->resting, id);
+        }
     }
-    if (holder < 0) {
-        text_replace_formatted(error, "cannot start a process: %s", strerror(errno));
-        close(listener);
-        return false;
+}
+
+// Returns for how long the next may still rest, as poll takes it.
+static int dismiss_rested(launcher_t *launcher) {
+    while (arrlen(launcher->resting)) {
+        holder_t *holder = hmgetp(launcher->holders, launcher->resting[0]);
+        int left_ms = launcher->channel < 0 ? 0 : deadline_wait_ms(holder->free_since_ms + LONGEST_REST_MS);
+        if (left_ms) {
+            return left_ms;
+        }
+        close_if_open(&holder->relay);
+        arrdel(launcher->resting, 0);
     }
-    hmput(launcher->listeners, holder, listener);
-    return true;
+    return -1;
 }
 
 static bool take_assignment(launcher_t *launcher, char **error) {
@@ -82,8 +145,8 @@ static void read_channel(launcher_t *launcher) {
 
 static pid_t *known_children(const launcher_t *launcher) {
     pid_t *known = NULL;
-    for (ptrdiff_t index = 0; index < hmlen(launcher->listeners); index++) {
-        arrput(known, launcher->listeners[index].key);
+    for (ptrdiff_t index = 0; index < hmlen(launcher->holders); index++) {
+        arrput(known, launcher->holders[index].key);
     }
     EACH(daemon, launcher->daemons) {
         arrput(known, *daemon);
@@ -109,10 +172,10 @@ static void kill_orphans(launcher_t *launcher) {
     }
 }
 
-static void forget_daemon(launcher_t *launcher, pid_t child) {
-    for (ptrdiff_t index = arrlen(launcher->daemons) - 1; index >= 0; index--) {
-        if (launcher->daemons[index] == child) {
-            arrdelswap(launcher->daemons, index);
+static void forget_process(pid_t **processes, pid_t gone) {
+    for (ptrdiff_t index = arrlen(*processes) - 1; index >= 0; index--) {
+        if ((*processes)[index] == gone) {
+            arrdel(*processes, index);
         }
     }
 }
@@ -121,18 +184,21 @@ static void reap(launcher_t *launcher) {
     bool has_new_daemons = false;
     int status = 0;
     for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (hmgeti(launcher->listeners, child) < 0) {
-            forget_daemon(launcher, child);
+        if (hmgeti(launcher->holders, child) < 0) {
+            forget_process(&launcher->daemons, child);
             continue;
         }
-        int listener = hmget(launcher->listeners, child);
-        (void)hmdel(launcher->listeners, child);
+        holder_t holder = hmgets(launcher->holders, child);
+        (void)hmdel(launcher->holders, child);
+        forget_process(&launcher->resting, child);
+        spool_drop_spare(child);
+        close_if_open(&holder.relay);
         bool left_daemons = WIFEXITED(status) && WEXITSTATUS(status) == HOLDER_LEFT_DAEMONS;
         has_new_daemons |= left_daemons;
-        if (status == 0 || left_daemons) {
-            close(listener);
+        if (status == 0 || left_daemons || holder.listener < 0) {
+            close_if_open(&holder.listener);
         } else {
-            arrput(launcher->abandoned, listener);
+            arrput(launcher->abandoned, holder.listener);
         }
     }
     if (arrlen(launcher->abandoned)) {
@@ -148,18 +214,27 @@ void launcher_run(void) {
     spool_mark_launcher();
     owner_preload_name_services();
     launcher_t launcher = {.channel = LAUNCHER_CHANNEL, .signals = signals_divert()};
-    while (launcher.channel >= 0 || hmlen(launcher.listeners) || arrlen(launcher.abandoned)) {
-        struct pollfd watched[] = {{launcher.signals, POLLIN, 0}, {launcher.channel, POLLIN, 0}};
-        poll(watched, COUNT_OF(watched), -1);
+    if (pipe2(launcher.bell, O_CLOEXEC | O_NONBLOCK) < 0) {
+        log_error("the launcher cannot make a pipe: %s", strerror(errno));
+        return;
+    }
+    while (launcher.channel >= 0 || hmlen(launcher.holders) || arrlen(launcher.abandoned)) {
+        struct pollfd watched[] = {
+            {launcher.bell[0], POLLIN, 0}, {launcher.channel, POLLIN, 0}, {launcher.signals, POLLIN, 0}};
+        poll(watched, COUNT_OF(watched), dismiss_rested(&launcher));
+        if (watched[0].revents) {
+            answer_bell(&launcher);
+        }
         if (watched[1].revents) {
             read_channel(&launcher);
         }
-        if (watched[0].revents) {
+        if (watched[2].revents) {
             signals_take(launcher.signals);
             reap(&launcher);
         }
     }
-    hmfree(launcher.listeners);
+    hmfree(launcher.holders);
+    arrfree(launcher.resting);
     arrfree(launcher.abandoned);
     arrfree(launcher.daemons);
 }

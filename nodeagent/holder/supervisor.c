@@ -17,6 +17,7 @@
 #include "common/protocol/usage_query.h"
 #include "nodeagent/contain/containment.h"
 #include "nodeagent/holder/child.h"
+#include "nodeagent/holder/relay.h"
 #include "nodeagent/holder/remark.h"
 #include "nodeagent/process.h"
 
@@ -65,13 +66,6 @@ supervisor_t *supervisor_new(const assignment_t *assignment, int listener) {
         .grace_ends_ms = NO_DEADLINE,
     };
     return supervisor;
-}
-
-static void close_if_open(int *descriptor) {
-    if (*descriptor >= 0) {
-        close(*descriptor);
-        *descriptor = -1;
-    }
 }
 
 static void drop_agent(supervisor_t *supervisor) {
@@ -327,6 +321,8 @@ pid_t supervisor_fork(supervisor_t *supervisor, char **error) {
     if (child == 0) {
         close_if_open(&supervisor->listener);
         close_if_open(&supervisor->agent);
+        close(HOLDER_RELAY);
+        close(HOLDER_BELL);
         setsid();
         signals_reset();
     }
@@ -411,6 +407,22 @@ void supervisor_kill_the_rest(supervisor_t *supervisor) {
 
 usage_t supervisor_finish(supervisor_t *supervisor) {
     return containment_end(supervisor->containment);
+}
+
+static bool await_input(int descriptor, int64_t deadline_ms) {
+    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, deadline_wait_ms(deadline_ms)) > 0;
+}
+
+void supervisor_hand_to_agent(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {
+    if (supervisor->agent < 0 && await_input(supervisor->listener, 0)) {
+        supervisor->agent = accept4(supervisor->listener, NULL, NULL, SOCK_CLOEXEC);
+    }
+    supervisor_send(supervisor, &(dispatch_t){.outcome = *outcome});
+    char unheeded[PIPE_BUF];
+    while (supervisor->agent >= 0 && await_input(supervisor->agent, deadline_ms) &&
+           read(supervisor->agent, unheeded, sizeof unheeded) > 0) {
+    }
+    drop_agent(supervisor);
 }
 
 void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {

@@ -31,7 +31,7 @@ pid_t supervisor_fork_task(supervisor_t *supervisor, int64_t rank, char **error)
 
 // Waits until the deadline, or until something happens to the step or to the descriptors of a growing array.
 void supervisor_turn(supervisor_t *supervisor, struct pollfd **watched, int64_t deadline_ms);
-// Once the tasks have been reaped: finds out if the kernel killed them for their memory.
+// Once a task has been reaped: finds out if the kernel killed it for its memory.
 void supervisor_look_back(supervisor_t *supervisor);
 
 // As if the agent had said so.
@@ -60,3 +60,6 @@ usage_t supervisor_finish(supervisor_t *supervisor);
 
 // Sends the outcome to each agent that connects before the deadline.
 void supervisor_offer(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms);
+
+// Gives the outcome to the agent, if one is there, and waits until that hangs up: it has forgotten the step, or died.
+void supervisor_hand_to_agent(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms);

@@ -67,6 +67,9 @@ static tiding_t note_exit(tasks_t *tasks, int64_t local_rank, int status) {
         result->exit_code = exit.exit_code;
         result->exit_signal = exit.exit_signal;
     }
+    if (exit.exit_signal == SIGKILL) {
+        supervisor_look_back(tasks->supervisor);
+    }
     exit.stopped_by = supervisor_stop_cause(tasks->supervisor);
     return exit;
 }

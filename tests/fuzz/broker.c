@@ -29,7 +29,8 @@ static delivery_t send_on(void *context, peer_t peer, const envelope_t *envelope
     const sender_t *sender = &envelope->sender;
     if (envelope->kind != MESSAGE_REPLY) {
         assert(sender->role <= speaker->greatest_role);
-        assert(speaker->uid != USER_UID || sender->uid == USER_UID);
+        assert(speaker->uid != USER_UID || sender->uid == USER_UID ||
+               (sender->uid == NO_UID && sender->role == ROLE_READER));
         assert(speaker->side != SIDE_REMOTE || (sender->role != ROLE_ADMIN && sender->role != ROLE_CONTROLLER));
     } else if (speaker->greatest_role <= ROLE_USER || speaker->side == SIDE_REMOTE) {
         assert(text_equal(peer.connection, speaker->who));

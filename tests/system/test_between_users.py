@@ -185,6 +185,29 @@ class RootsAccess(UsersTest):
         self.assertEqual(set((self.work / "hooks").read_text().split()), {self.output("id", "-u", "games")})
 
 
+class ReusedHolders(UsersTest):
+    """A holder that has finished one script may get the next of the same user."""
+
+    def run_as(self, user, script):
+        self.output(*as_user(user), "sbatch", "--wait", "-w", "n1", "-o", f"{user}.out", "--wrap", script)
+        return (self.work / f"{user}.out").read_text().strip()
+
+    def test_nothing_of_one_job_shows_in_the_next(self):
+        heavy = "head -c 100M /dev/zero | tail -c 100M >/dev/null; echo $PPID; chmod 777 $0; echo : junk >>$0; exit\n"
+        heavy += "x" * 999
+        light = "echo $PPID $(stat -c %a $0) $(grep -c -e 'jun[k]' -e 'x\\{9\\}' $0) $(ls /proc/$$/fd)"
+        for _ in range(20):
+            first, second = self.run_as("games", heavy), self.run_as("games", light).split()
+            if first == second[0]:
+                break
+        self.assertEqual(first, second[0])
+        self.assertEqual(second[1:], ["500", "0", "0", "1", "10", "2", "3"])
+        peaks = self.output("sacct", "-anP", "--units=M", "-o", "MaxRSS").split()
+        self.assertGreater(float(peaks[-2][:-1]), 90)
+        self.assertLess(float(peaks[-1][:-1]), 20)
+        self.assertNotEqual(self.run_as("daemon", "echo $PPID"), first)
+
+
 class ControlCharacters(UsersTest):
     EVIL = "x\x1b[2J\a\r\u009b\u202e\nFORGED"
 

@@ -106,6 +106,7 @@ class NoMoreProcesses(ClusterTest):
         self.addCleanup(self.command, *own, "jitney", "down")
         self.output(*own, "sbatch", "--wait", "-w", "n1", "--wrap=true")
         launcher = self.output("pgrep", "-P", Path(self.work / "own/run/node-n1.pid").read_text().strip())
+        self.wait_for("its holder to be dismissed", lambda: not self.command("pgrep", "-P", launcher).stdout)
         self.output(*own, "prlimit", f"--pid={launcher}", "--nproc=1:")
         self.output(*own, "sbatch", "--wait", "--array=1-20", "--wrap", RECORDED)
         self.assertCountEqual((self.work / "ran").read_text().split(), [f"{task}:n2" for task in range(1, 21)])
