@@ -1,5 +1,5 @@
 # Loading libraries is half the cost of an sbatch, and each one also makes a holder's forks dearer. So these two programs
-# take archives where there are any. `make ARCHIVES=` links them like the others.
+# take archives where there are any. `make ARCHIVES=` links them like the others. Code that `jitney` links does without libm.
 archive_of = $(wildcard $(shell $(CC) -print-file-name=lib$(1).a 2>/dev/null))
 ARCHIVES ?= $(foreach library,zmq stdc++ msgpackc sodium unistring bsd md,$(call archive_of,$(library)))
 

@@ -1,6 +1,5 @@
 #include "cli/sacctmgr/properties.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "cli/sacctmgr/limit_names.h"
@@ -45,7 +44,7 @@ static bool parse_fraction(const char *value, int64_t cleared, int64_t *milliont
     if (!clears(value) && (rest == value || *rest || !(number >= 0 && number <= MAX_USAGE_FACTOR))) {
         return fail(error, "expected a number from 0 to %d, or -1 for the default", MAX_USAGE_FACTOR);
     }
-    *millionths = clears(value) ? cleared : llround(number * MILLIONTHS);
+    *millionths = clears(value) ? cleared : ((int64_t)(2 * number * MILLIONTHS) + 1) / 2;
     return true;
 }
 

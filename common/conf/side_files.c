@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,7 +34,7 @@ static bool read_percent(const conf_key_t *key, conf_value_t *value, char **erro
     if (end == value->text || *end || !(percent >= key->least && percent <= MOST_PERCENT)) {
         return fail(error, "expected a percentage from %" PRId64 " to %d", key->least, MOST_PERCENT);
     }
-    value->number = (int64_t)ceil(percent);
+    value->number = (int64_t)percent + (percent > (double)(int64_t)percent);
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "common/notation/weights.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 #include "common/conf/names.h"
@@ -37,7 +36,7 @@ static bool parse_value(const char *text, bool in_megabytes, double *value) {
     *value = strtod(text, &rest);
     const char *unit = *rest && !rest[1] ? strchr(units, toupper((unsigned char)*rest)) : NULL;
     if (unit) {
-        *value /= pow(KIB, (double)(unit - units + 1 - (in_megabytes ? 2 : 0)));
+        *value /= (double)((int64_t)KIB << (10 * (unit - units))) / (in_megabytes ? MIB : 1);
     }
     return rest != text && (unit || !*rest) && *value >= 0 && *value <= UINT32_MAX;
 }

@@ -38,6 +38,9 @@ void signals_reset(void) {
     for (int number = 1; number < NSIG; number++) {
         syscall(SYS_rt_sigaction, number, &default_action, NULL, NSIG / CHAR_BIT);
     }
+}
+
+void signals_unblock(void) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

@@ -13,8 +13,9 @@
 int signals_divert(void);
 // Empties that descriptor. True if SIGTERM was there.
 bool signals_take(int signals);
-// Unblocks every signal, and gives each its default action.
+// Gives each signal its default action, which all descendants inherit.
 void signals_reset(void);
+void signals_unblock(void);
 
 // The time left until a deadline on the steady clock, as poll takes it.
 int deadline_wait_ms(int64_t deadline_ms);

@@ -10,6 +10,7 @@
 #include "common/host/clock.h"
 #include "common/host/log.h"
 #include "nodeagent/holder/child.h"
+#include "nodeagent/holder/owner.h"
 #include "nodeagent/holder/relay.h"
 #include "nodeagent/holder/supervisor.h"
 #include "nodeagent/holder/task.h"
@@ -17,7 +18,7 @@
 #include "nodeagent/site.h"
 #include "nodeagent/spool.h"
 
-enum { SPOOL_RETRY_MS = 1000, LONGEST_HANDING_MS = 1000 };
+enum { SPOOL_RETRY_MS = 1000, LONGEST_HANDING_MS = 1000, GROUPS_KEPT_MS = 2000 };
 
 static bool has_succeeded(const step_result_t *result) {
     return !result->exit_code && !result->exit_signal && !result->failure && !result->stopped_by;
@@ -133,11 +134,24 @@ static holder_exit_t hold(const assignment_t *assignment) {
     return supervisor_has_children(supervisor) ? HOLDER_LEFT_DAEMONS : HOLDER_LEFT_NOTHING;
 }
 
-// Only a script leaves its holder as it found it.
+// Only a script leaves its holder as it found it. The first one's owner is looked up in its own process, which can be
+// killed if a name service hangs; when jobs follow one another quickly, the holder looks once for many.
 holder_exit_t holder_run(assignment_t *assignment) {
-    holder_exit_t left = hold(assignment);
-    while (left == HOLDER_LEFT_NOTHING && assignment->step.number == STEP_BATCH && relay_await(assignment)) {
-        left = hold(assignment);
+    AUTO_ARRAY int64_t *groups = NULL;
+    int64_t looked_ms = 0;
+    for (;;) {
+        int64_t began_ms = clock_steady_ms();
+        holder_exit_t left = hold(assignment);
+        assignment->groups = NULL;
+        if (left != HOLDER_LEFT_NOTHING || assignment->step.number != STEP_BATCH || !relay_await(assignment)) {
+            return left;
+        }
+        if (clock_steady_ms() - looked_ms > GROUPS_KEPT_MS) {
+            AUTO_FREE char *unheeded = NULL;
+            arrfree(groups);
+            looked_ms = clock_steady_ms();
+            groups = looked_ms - began_ms < GROUPS_KEPT_MS ? owner_look_up(&assignment->launch, &unheeded) : NULL;
+        }
+        assignment->groups = groups;
     }
-    return left;
 }

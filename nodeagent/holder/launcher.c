@@ -211,6 +211,7 @@ static void reap(launcher_t *launcher) {
 void launcher_run(void) {
     closefrom(LAUNCHER_SPOOL_LOCK + 1);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signals_reset();
     spool_mark_launcher();
     owner_preload_name_services();
     launcher_t launcher = {.channel = LAUNCHER_CHANNEL, .signals = signals_divert()};

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pwd.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -14,6 +15,8 @@
 #include "common/host/file.h"
 #include "common/host/resource_limits.h"
 #include "nodeagent/holder/remark.h"
+
+enum { USUAL_GROUP_COUNT = 64 };
 
 // A look-up would load them too, but could block, and leave a connection for every holder to inherit.
 void owner_preload_name_services(void) {
@@ -35,10 +38,31 @@ static bool check_same_user(const launch_t *launch, char **error) {
            fail(error, "user %s has uid %u here, but %" PRId64 " on the head", launch->user, user->pw_uid, launch->uid);
 }
 
-static bool switch_from_root(const launch_t *launch, char **error) {
+int64_t *owner_look_up(const launch_t *launch, char **error) {
+    if (!check_same_user(launch, error)) {
+        return NULL;
+    }
+    int count = text_is_empty(launch->user) ? 1 : USUAL_GROUP_COUNT;
+    AUTO_FREE gid_t *found = memory_allocate(count * sizeof *found);
+    found[0] = launch->gid;
+    while (!text_is_empty(launch->user) && getgrouplist(launch->user, launch->gid, found, &count) < 0) {
+        found = memory_resize(found, count * sizeof *found);
+    }
+    int64_t *groups = NULL;
+    for (int index = 0; index < MIN(count, NGROUPS_MAX); index++) {
+        arrput(groups, found[index]);
+    }
+    return groups;
+}
+
+static bool switch_from_root(const launch_t *launch, const int64_t *groups, char **error) {
     uid_t uid = launch->uid;
     gid_t gid = launch->gid;
-    bool has_groups = (text_is_empty(launch->user) ? setgroups(1, &gid) : initgroups(launch->user, gid)) == 0;
+    AUTO_ARRAY gid_t *list = NULL;
+    EACH(group, groups) {
+        arrput(list, *group);
+    }
+    bool has_groups = setgroups(arrlenu(list), list) == 0;
     bool needs_groups = uid != 0; // a container's root may lack the right to set them, and loses nothing by that
     if ((needs_groups && !has_groups) || setresgid(gid, gid, gid) < 0 || setresuid(uid, uid, uid) < 0) {
         return fail(error, "cannot become uid %u and gid %u: %s", uid, gid, strerror(errno));
@@ -52,12 +76,17 @@ static bool is_valid_id(int64_t id) {
 }
 
 bool owner_become(const launch_t *launch, char **error) {
+    return owner_become_with(launch, NULL, error);
+}
+
+bool owner_become_with(const launch_t *launch, const int64_t *groups, char **error) {
     if (!is_valid_id(launch->uid) || !is_valid_id(launch->gid)) {
         return fail(error, "uid %" PRId64 " with gid %" PRId64 " is nobody's", launch->uid, launch->gid);
     }
     umask(launch->context.umask);
     if (geteuid() == 0) {
-        return check_same_user(launch, error) && switch_from_root(launch, error);
+        AUTO_ARRAY int64_t *found = groups ? NULL : owner_look_up(launch, error);
+        return (groups || found) && switch_from_root(launch, groups ? groups : found, error);
     }
     return launch->uid == geteuid() ||
            fail(error, "the agent runs as uid %u, and so cannot run a job of uid %" PRId64, geteuid(), launch->uid);

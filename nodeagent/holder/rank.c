@@ -142,7 +142,7 @@ static _Noreturn void run_task(const rank_t *rank) {
 static _Noreturn void end_as(int status) {
     if (WIFSIGNALED(status)) {
         prctl(PR_SET_DUMPABLE, 0); // the task has left its own core
-        signals_reset();
+        signals_unblock();
         raise(WTERMSIG(status));
     }
     _exit(WEXITSTATUS(status));
@@ -160,7 +160,7 @@ static _Noreturn void run_task_and_epilogs(const rank_t *rank) {
     close(signals_divert());
     pid_t task = fork();
     if (task == 0) {
-        signals_reset();
+        signals_unblock();
         run_task(rank);
     }
     int status = 0;

@@ -324,7 +324,7 @@ pid_t supervisor_fork(supervisor_t *supervisor, char **error) {
         close(HOLDER_RELAY);
         close(HOLDER_BELL);
         setsid();
-        signals_reset();
+        signals_unblock();
     }
     return child;
 }
