@@ -23,6 +23,10 @@ static inline void array_release(void *pointer_to_array) {
     arrfree(*array);
 }
 
+// arrput that takes no room for more, for arrays of which there are very many. stb_ds starts with room for four.
+#define array_put_snugly(array, item) ((array) = array_make_room(array, sizeof *(array)), arrput(array, item))
+void *array_make_room(void *array, size_t item_size);
+
 // qsort for a growing array, which may be empty.
 #define array_sort(array, compare) ((array) ? qsort(array, arrlenu(array), sizeof *(array), compare) : (void)0)
 

@@ -201,55 +201,55 @@ RECORD_TYPE(lease, LEASE_FIELDS);
 ENUMERATION(stop_cause, STOP_CAUSES);
 
 // The public record: stored, and the body of job.* events.
-#define JOB_FIELDS(F)                                                                             \
-    F(INT, id, "Never used again")                                                                \
-    F(INT, uid, "The owner")                                                                      \
-    F(INT, gid, "The group under which it was submitted")                                         \
-    F(TEXT, user, "The owner's name on the head")                                                 \
-    F(TEXT, group, "The group's name on the head")                                                \
-    F(RECORD(job_request), request, "As submitted or last updated")                               \
-    F(RECORD(array_part), array, "For arrays")                                                    \
-    F(ENUM(job_state), state, "Never COMPLETING")                                                 \
-    F(ENUM(hold), hold, "Who holds it back")                                                      \
-    F(RECORDS(dependency), dependencies, "Those not yet met")                                     \
-    F(BOOL, any_dependency, "One of them is enough")                                              \
-    F(INT, restarts, "How often it was requeued, which numbers its attempts from 0")              \
-    F(INT, submit_time_ms, "When it was submitted or last requeued")                              \
-    F(INT, eligible_time_ms, "Since when nothing but resources has kept it from starting")        \
-    F(INT, accrue_time_ms, "Under a limit on accruing jobs, since when it has gained priority")   \
-    F(INT, start_time_ms, "Of this attempt")                                                      \
-    F(INT, end_time_ms, "Of this attempt")                                                        \
-    F(INT, suspend_time_ms, "When it was last suspended or resumed")                              \
-    F(INT, suspended_ms, "How long this attempt's finished suspensions lasted")                   \
-    F(TEXT, partition, "The one in which this attempt runs")                                      \
-    F(TEXT, reservation, "Likewise, if any")                                                      \
-    F(RECORDS(share), shares, "This attempt's allocation. The script runs on the first node")     \
-    F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                           \
-    F(RECORDS(own_step), steps, "Its own that have been sent to a node and have not ended")       \
-    F(BOOL, interactive, "srun or salloc asked for it, so it has no script")                      \
-    F(RECORD(lease), lease, "That command, unless it was salloc --no-shell")                      \
-    F(INT, script_time_ms, "When this attempt's script was sent to its node")                     \
-    F(RECORD(usage), script_usage, "What the script used, without its srun steps")                \
-    F(INT, step_count, "How many numbered steps this attempt has had")                            \
-    F(INT, derived_exit_code, "Of the one that ended worst")                                      \
-    F(INT, derived_exit_signal, "Likewise")                                                       \
-    F(BOOL, step_ran_out_of_memory, "One of them did")                                            \
-    F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                          \
-    F(INT, stop_time_ms, "When it first was; its clock stops there")                              \
-    F(INT, preempt_time_ms, "When this attempt was last chosen for preemption")                   \
-    F(ENUM(preempt_mode), preempt_mode, "What is being done to it; CLUSTER if nothing is")        \
-    F(INT, grace_end_ms, "When it will be stopped for that, if it has GraceTime")                 \
-    F(BOOL, cancel_requested, "A user cancelled it")                                              \
-    F(INT, cancel_uid, "Which")                                                                   \
-    F(INT, start_priority, "Its priority when this attempt started")                              \
-    F(BOOL, backfilled, "Backfill started this attempt")                                          \
-    F(INT, billing, "What this attempt's allocation comes to under TRESBillingWeights")           \
-    F(INT, association_id, "Of the association that pays for this attempt, if the owner has one") \
-    F(BOOL, warned, "The signal of --signal has been sent")                                       \
-    F(INT, exit_code, "The script's")                                                             \
-    F(INT, exit_signal, "That ended the script")                                                  \
-    F(TEXT, end_reason, "Slurm's word for why it ended, such as NonZeroExitCode")                 \
-    F(TEXT, failure, "Why it could not be launched, in a sentence")                               \
+#define JOB_FIELDS(F)                                                                                       \
+    F(INT, id, "Never used again")                                                                          \
+    F(INT, uid, "The owner")                                                                                \
+    F(INT, gid, "The group under which it was submitted")                                                   \
+    F(TEXT, user, "The owner's name on the head")                                                           \
+    F(TEXT, group, "The group's name on the head")                                                          \
+    F(RECORD(job_request), request, "As submitted or last updated")                                         \
+    F(RECORD(array_part), array, "For arrays")                                                              \
+    F(ENUM(job_state), state, "Never COMPLETING")                                                           \
+    F(ENUM(hold), hold, "Who holds it back")                                                                \
+    F(RECORDS(dependency), dependencies, "Those not yet met")                                               \
+    F(BOOL, any_dependency, "One of them is enough")                                                        \
+    F(INT, restarts, "How often it was requeued, which numbers its attempts from 0")                        \
+    F(INT, submit_time_ms, "When it was submitted or last requeued")                                        \
+    F(INT, eligible_time_ms, "Since when nothing but resources has kept it from starting")                  \
+    F(INT, accrue_time_ms, "Under a limit on accruing jobs, since when it has gained priority")             \
+    F(INT, start_time_ms, "Of this attempt")                                                                \
+    F(INT, end_time_ms, "Of this attempt")                                                                  \
+    F(INT, suspend_time_ms, "When it was last suspended or resumed")                                        \
+    F(INT, suspended_ms, "How long this attempt's finished suspensions lasted")                             \
+    F(TEXT, partition, "The one in which this attempt runs")                                                \
+    F(TEXT, reservation, "Likewise, if any")                                                                \
+    F(RECORDS(share), shares, "This attempt's allocation. The script runs on the first node")               \
+    F(INT, memory_per_cpu_mb, "If that is how its memory was reckoned")                                     \
+    F(RECORDS(own_step), steps, "Its own that have been sent to a node and have not ended")                 \
+    F(BOOL, interactive, "srun or salloc asked for it, so it has no script")                                \
+    F(RECORD(lease), lease, "That command, unless it was salloc --no-shell")                                \
+    F(INT, script_time_ms, "When this attempt's script was sent to its node")                               \
+    F(RECORDS(usage), script_usage, "One, when the script has ended: what it used, without its srun steps") \
+    F(INT, step_count, "How many numbered steps this attempt has had")                                      \
+    F(INT, derived_exit_code, "Of the one that ended worst")                                                \
+    F(INT, derived_exit_signal, "Likewise")                                                                 \
+    F(BOOL, step_ran_out_of_memory, "One of them did")                                                      \
+    F(ENUM(stop_cause), stopped_by, "Why this attempt was told to stop")                                    \
+    F(INT, stop_time_ms, "When it first was; its clock stops there")                                        \
+    F(INT, preempt_time_ms, "When this attempt was last chosen for preemption")                             \
+    F(ENUM(preempt_mode), preempt_mode, "What is being done to it; CLUSTER if nothing is")                  \
+    F(INT, grace_end_ms, "When it will be stopped for that, if it has GraceTime")                           \
+    F(BOOL, cancel_requested, "A user cancelled it")                                                        \
+    F(INT, cancel_uid, "Which")                                                                             \
+    F(INT, start_priority, "Its priority when this attempt started")                                        \
+    F(BOOL, backfilled, "Backfill started this attempt")                                                    \
+    F(INT, billing, "What this attempt's allocation comes to under TRESBillingWeights")                     \
+    F(INT, association_id, "Of the association that pays for this attempt, if the owner has one")           \
+    F(BOOL, warned, "The signal of --signal has been sent")                                                 \
+    F(INT, exit_code, "The script's")                                                                       \
+    F(INT, exit_signal, "That ended the script")                                                            \
+    F(TEXT, end_reason, "Slurm's word for why it ended, such as NonZeroExitCode")                           \
+    F(TEXT, failure, "Why it could not be launched, in a sentence")                                         \
     F(TEXT, admin_comment, "Set with scontrol")
 RECORD_TYPE(job, JOB_FIELDS);
 

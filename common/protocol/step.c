@@ -128,9 +128,9 @@ bool job_script_step(const job_t *job, step_t *step) {
     step->exit_code = job->exit_code;
     step->exit_signal = job->exit_signal;
     step->failure = text_copy(job->failure);
-    step->usage = job->script_usage;
+    step->usage = arrlen(job->script_usage) ? job->script_usage[0] : (usage_t){0};
     step->state = job->end_time_ms ? step_final_state(step) : JOB_RUNNING;
-    step_part_t part = {.share = share_copy(&job->shares[0]), .usage = job->script_usage};
+    step_part_t part = {.share = share_copy(&job->shares[0]), .usage = step->usage};
     part.share.tasks = 1;
     arrput(part.ranks, 0);
     arrput(step->parts, part);

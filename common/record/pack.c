@@ -13,6 +13,7 @@ typedef struct {
 
 struct selection {
     choice_t *choices; // one for each field
+    size_t *chosen;    // the indices of those that are taken, whole or in part
 };
 
 static selection_t *selection_of_nothing(const record_type_t *type) {
@@ -30,9 +31,15 @@ static void select_path(selection_t *selection, const record_type_t *type, const
         return;
     }
     choice_t *choice = &selection->choices[field - type->fields];
+    if (path[length] && field->kind != FIELD_RECORD) {
+        return;
+    }
+    if (!choice->whole && !choice->part) {
+        arrput(selection->chosen, field - type->fields);
+    }
     if (!path[length]) {
         choice->whole = true;
-    } else if (field->kind == FIELD_RECORD) {
+    } else {
         choice->part = choice->part ? choice->part : selection_of_nothing(field->record());
         select_path(choice->part, field->record(), path + length + 1);
     }
@@ -52,6 +59,7 @@ void selection_destroy(selection_t **selection) {
             selection_destroy(&choice->part);
         }
         arrfree((*selection)->choices);
+        arrfree((*selection)->chosen);
         free(TAKE(*selection));
     }
 }
@@ -94,20 +102,19 @@ static void pack_value(msgpack_packer *packer, const field_t *field, const void 
 
 static void pack_record(msgpack_packer *packer, const record_type_t *type, const void *record,
                         const selection_t *selection) {
-    bool sent[type->field_count];
+    size_t sent[type->field_count];
     size_t count = 0;
-    for (size_t index = 0; index < type->field_count; index++) {
+    for (size_t at = 0, end = selection ? arrlenu(selection->chosen) : type->field_count; at < end; at++) {
+        size_t index = selection ? selection->chosen[at] : at;
         const field_t *field = &type->fields[index];
-        bool chosen = !selection || selection->choices[index].whole || selection->choices[index].part;
-        sent[index] = chosen && (field->kind == FIELD_ENUM || !field_is_empty(field, record));
-        count += sent[index];
+        if (field->kind == FIELD_ENUM || !field_is_empty(field, record)) {
+            sent[count++] = index;
+        }
     }
     msgpack_pack_map(packer, count);
-    for (size_t index = 0; index < type->field_count; index++) {
+    for (size_t at = 0; at < count; at++) {
+        size_t index = sent[at];
         const field_t *field = &type->fields[index];
-        if (!sent[index]) {
-            continue;
-        }
         const selection_t *part = selection && !selection->choices[index].whole ? selection->choices[index].part : NULL;
         msgpack_pack_str_with_body(packer, field->name, field->name_length);
         if (field->is_list) {

@@ -80,8 +80,7 @@ static bool owns_something(const field_t *field, const void *record) {
 
 static void free_fields(const record_type_t *type, void *record);
 
-// It leaves the pointers dangling.
-static void free_field(const field_t *field, void *record) {
+void field_release(const field_t *field, void *record) {
     for (size_t index = 0, count = field_count(field, record); index < count; index++) {
         void *value = field_value(field, record, index);
         if (field->kind == FIELD_RECORD) {
@@ -100,7 +99,7 @@ static void free_field(const field_t *field, void *record) {
 static void free_fields(const record_type_t *type, void *record) {
     EACH_FIELD(field, type) {
         if (owns_something(field, record)) {
-            free_field(field, record);
+            field_release(field, record);
         }
     }
 }
@@ -139,7 +138,7 @@ static void detach_fields(const record_type_t *type, void *record) {
 }
 
 void field_assign(const field_t *field, void *target, const void *source) {
-    free_field(field, target);
+    field_release(field, target);
     memcpy(member(field, target), member(field, source), field->is_list ? sizeof(void *) : value_size(field));
     detach_field(field, target);
 }

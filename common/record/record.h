@@ -56,6 +56,8 @@ void *field_value(const field_t *field, const void *record, size_t index);
 // The place for one more value: a new zeroed element of a list, else the field itself.
 void *field_add_value(const field_t *field, void *record);
 bool field_is_empty(const field_t *field, const void *record);
+// Frees what the field owns, and leaves its pointers dangling.
+void field_release(const field_t *field, void *record);
 // Replaces the field of `target` with a copy of that of `source`.
 void field_assign(const field_t *field, void *target, const void *source);
 

@@ -200,6 +200,10 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
         kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0},
                               expiry_ms - now_ms};
         changes_save_answer(&batch->changes, &kept);
+        if (answer.pages) { // packing leaves room to spare
+            AUTO(bytes_free) bytes_t roomy = answer.pages[0];
+            answer.pages[0] = bytes_copy(roomy.data, roomy.size);
+        }
         file(desk, key,
              (filed_t){.answer = TAKE(answer),
                        .expiry_ms = expiry_ms,

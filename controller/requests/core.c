@@ -192,7 +192,7 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
     if (check_role(route, &promoted, call.problem) && route->handle(&call, request, reply)) {
         answer.pages = call.pages;
         if (!answer.pages) {
-            arrput(answer.pages, record_pack(verb->reply(), reply));
+            array_put_snugly(answer.pages, record_pack(verb->reply(), reply));
         }
     }
     answer.awaited = call.awaited;

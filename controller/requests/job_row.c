@@ -1,5 +1,7 @@
 #include "controller/requests/job_row.h"
 
+#include <string.h>
+
 #include "common/protocol/tres.h"
 #include "controller/sched/reason.h"
 #include "controller/state/billing.h"
@@ -7,11 +9,11 @@
 #include "controller/state/file_pattern.h"
 #include "controller/state/review.h"
 
-static void add_request(const cluster_t *cluster, job_row_t *row) {
+static void add_request(const cluster_t *cluster, job_row_t *row, bool with_tres) {
     const job_t *job = &row->job;
     row->partition = text_copy(text_or(job->partition, job->request.partition));
-    AUTO_TEXTS char **names = text_split(row->partition, ",");
-    const partition_entry_t *partition = names ? partition_find(cluster, names[0]) : NULL;
+    AUTO_FREE char *first = text_copy_part(row->partition, strcspn(text_or(row->partition, ""), ","));
+    const partition_entry_t *partition = partition_find(cluster, first);
     demand_t demand = demand_of(cluster, &job->request, partition ? &partition->story.current : NULL);
     row->node_count = demand.min_nodes;
     row->cpu_count = demand_cpu_count(&demand);
@@ -22,6 +24,9 @@ static void add_request(const cluster_t *cluster, job_row_t *row) {
     row->memory_per_cpu_mb = demand.memory_per_cpu_mb;
     row->exclusive = demand.exclusive;
     row->sharing = demand.sharing;
+    if (!with_tres) {
+        return;
+    }
     row->tres = job->shares ? job_allocated_tres(job) : demand_tres(&demand);
     if (!job->shares) {
         billing_add(cluster, partition ? &partition->story.current : NULL, &row->tres);
@@ -57,7 +62,7 @@ static void add_times(job_row_t *row, int64_t now_ms) {
     }
 }
 
-job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_paths) {
+job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, row_extras_t extras) {
     const cluster_t *cluster = scheduler->cluster;
     const job_t *job = &match->job->record;
     job_row_t row = {
@@ -69,13 +74,13 @@ job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, bool with_pat
         .reservation = text_copy(text_or(job->reservation, job->request.reservation)),
     };
     row.job.array.tasks = match->tasks.runs ? index_set_format(&match->tasks) : text_copy(job->array.tasks);
-    add_request(cluster, &row);
+    add_request(cluster, &row, extras.tres);
     if (job->shares) {
         add_allocation(&row);
     }
     add_times(&row, cluster->now_ms);
     row.eligible_time_ms = match->job->phase == PHASE_WAITING && job_is_throttled(match->job) ? 0 : row.accrue_time_ms;
-    if (with_paths) {
+    if (extras.paths) {
         row.input_path = job_input_path(&row.job);
         row.output_path = job_output_path(&row.job);
         row.error_path = job_error_path(&row.job);
@@ -93,6 +98,10 @@ void job_row_add_plan(scheduler_t *scheduler, const match_t *match, job_row_t *r
 }
 
 void job_row_release(job_row_t *row) {
-    row->job = (job_t){.array.tasks = row->job.array.tasks};
-    job_row_clear(row);
+    free(row->job.array.tasks);
+    EACH_FIELD(field, job_row_type()) {
+        if (field->offset != offsetof(job_row_t, job)) {
+            field_release(field, row);
+        }
+    }
 }

@@ -28,7 +28,12 @@ static void turn_page(call_t *call, job_listing_t *listing, const selection_t *s
 }
 
 static bool wants(const job_query_t *request, const char *field) {
-    return !request->fields || texts_contain(request->fields, field);
+    EACH(path, request->fields) {
+        if (text_starts_with(*path, field)) {
+            return true;
+        }
+    }
+    return !request->fields;
 }
 
 bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *reply) {
@@ -40,12 +45,15 @@ bool handle_job_list(call_t *call, const job_query_t *request, job_listing_t *re
         return refuse(call->problem, PROBLEM_INVALID_JOB);
     }
     AUTO(selection_destroy) selection_t *selection = selection_of_rows(job_listing_type(), request->fields);
-    bool with_paths = wants(request, "input_path") || wants(request, "output_path") || wants(request, "error_path");
+    row_extras_t extras = {
+        .paths = wants(request, "input_path") || wants(request, "output_path") || wants(request, "error_path"),
+        .tres = wants(request, "tres"),
+    };
     bool with_plan = request->planned || wants(request, "start_time_ms") || wants(request, "end_time_ms") ||
                      wants(request, "planned_nodes");
     size_t page_bytes = 0;
     EACH(match, found.matches) {
-        arrput(reply->rows, job_row_of(call->scheduler, match, with_paths));
+        arrput(reply->rows, job_row_of(call->scheduler, match, extras));
         if (with_plan) {
             job_row_add_plan(call->scheduler, match, &arrlast(reply->rows));
         }

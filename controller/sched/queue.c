@@ -161,7 +161,7 @@ static void add_ticket(queue_t *queue, ticket_t *ticket) {
     line_t *line = ticket->line;
     const ticket_t *old_head = line_head(line);
     RB_INSERT(tickets, &line->tickets, ticket);
-    arrput(ticket->job->tickets, ticket);
+    array_put_snugly(ticket->job->tickets, ticket);
     if (line_head(line) == ticket) {
         if (old_head) {
             RB_REMOVE(lines, &queue->lines, line);

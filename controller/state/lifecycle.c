@@ -327,7 +327,8 @@ static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result
     text_set(&record->failure, result->failure);
     record->exit_code = record->failure && !result->exit_code ? EXIT_FAILURE : result->exit_code;
     record->exit_signal = result->exit_signal;
-    record->script_usage = result->usage;
+    arrfree(record->script_usage);
+    array_put_snugly(record->script_usage, result->usage);
     if (!record->stopped_by && record->step_ran_out_of_memory && (record->exit_code || record->exit_signal)) {
         record->stopped_by = STOP_OUT_OF_MEMORY;
     }
