@@ -53,6 +53,13 @@ static void on_local_message(void *context, const char *connection, local_peer_t
     router_take_local(broker->router, connection, peer, frames, instant_now());
 }
 
+static void on_interest(void *context, bool has_subscribers) {
+    broker_t *broker = context;
+    if (broker->uplink) {
+        uplink_want_events(broker->uplink, has_subscribers);
+    }
+}
+
 static bool open_network(broker_t *broker, uv_loop_t *loop, const char *dir, char **error) {
     if (broker->host.part == HOST_ALONE) {
         return true;
@@ -74,7 +81,7 @@ broker_t *broker_new(uv_loop_t *loop, const char *dir, char **error) {
     broker->router =
         router_new(&broker->host, geteuid(), (wires_t){send_message, publish, redeem, process_lives, broker});
     if (host_conf_read(dir, &broker->host, error) && open_network(broker, loop, dir, error)) {
-        broker->local = local_port_new(loop, dir, on_local_message, broker, error);
+        broker->local = local_port_new(loop, dir, on_local_message, on_interest, broker, error);
     }
     if (!broker->local) {
         broker_destroy(&broker);

@@ -6,6 +6,7 @@
 
 #include "broker/backlog.h"
 #include "broker/listener.h"
+#include "common/bus/message.h"
 #include "common/bus/socket_watch.h"
 #include "common/host/cluster_dir.h"
 
@@ -17,6 +18,8 @@ struct local_port {
     socket_watch_t *publisher_watch;
     backlog_t *backlog;
     local_handler_t *handler;
+    interest_handler_t *interest_changed;
+    int64_t subscribed_topics;
     void *context;
 };
 
@@ -36,6 +39,16 @@ static void on_message(void *context) {
     }
 }
 
+// The socket passes on a topic's first subscription, after a byte 1, and the end of its last, after a byte 0.
+static void on_subscription(void *context) {
+    local_port_t *port = context;
+    AUTO(frames_free) bytes_t *frames = frames_receive(port->publisher);
+    if (arrlen(frames) == 1 && frames[0].size && (uint8_t)frames[0].data[0] <= 1) {
+        port->subscribed_topics += frames[0].data[0] ? 1 : -1;
+        port->interest_changed(port->context, port->subscribed_topics != 0);
+    }
+}
+
 static bool bind_for_everyone(void *socket, const char *dir, const char *name, char **error) {
     AUTO_FREE char *endpoint = cluster_dir_endpoint(dir, name, error);
     if (!endpoint) {
@@ -47,14 +60,16 @@ static bool bind_for_everyone(void *socket, const char *dir, const char *name, c
     return bound || fail(error, "cannot listen on %s/%s: %s", dir, name, zmq_strerror(errno));
 }
 
-local_port_t *local_port_new(uv_loop_t *loop, const char *dir, local_handler_t *handler, void *context, char **error) {
+local_port_t *local_port_new(uv_loop_t *loop, const char *dir, local_handler_t *handler,
+                             interest_handler_t *interest_changed, void *context, char **error) {
     local_port_t *port = NEW(local_port_t);
-    *port = (local_port_t){.backlog = backlog_new(), .handler = handler, .context = context};
+    *port = (local_port_t){
+        .backlog = backlog_new(), .handler = handler, .interest_changed = interest_changed, .context = context};
     port->zmq = memory_check(zmq_ctx_new());
     port->router = listener_new_router(port->zmq);
     port->publisher = listener_new_publisher(port->zmq);
     port->router_watch = socket_watch_new(loop, port->router, on_message, port);
-    port->publisher_watch = socket_watch_new(loop, port->publisher, listener_discard_subscription, port->publisher);
+    port->publisher_watch = socket_watch_new(loop, port->publisher, on_subscription, port);
     if (!bind_for_everyone(port->publisher, dir, EVENT_SOCKET, error) ||
         !bind_for_everyone(port->router, dir, REQUEST_SOCKET, error)) {
         local_port_destroy(&port);

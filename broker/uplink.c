@@ -31,6 +31,7 @@ struct uplink {
     int state;        // as in dial_state_after
     int64_t heard_ms; // or when it last dialled
     char *logged_trouble;
+    bool wants_events;
 };
 
 delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t body, size_t most_backlog_bytes) {
@@ -38,8 +39,16 @@ delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t bod
 }
 
 static void send_beat(uplink_t *uplink) {
-    uplink_send(uplink, &(envelope_t){.kind = MESSAGE_NOTICE, .verb = VERB_LINK_BEAT}, EMPTY_BODY,
-                MAX_DAEMON_BACKLOG_BYTES);
+    AUTO(bytes_free) bytes_t need = record_pack(link_need_type(), &(link_need_t){.no_events = !uplink->wants_events});
+    uplink_send(uplink, &(envelope_t){.kind = MESSAGE_NOTICE, .verb = VERB_LINK_BEAT}, need, MAX_DAEMON_BACKLOG_BYTES);
+}
+
+void uplink_want_events(uplink_t *uplink, bool wanted) {
+    bool is_news = wanted && !uplink->wants_events;
+    uplink->wants_events = wanted;
+    if (is_news && uplink->state == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+        send_beat(uplink);
+    }
 }
 
 static void log_any_change(uplink_t *uplink) {

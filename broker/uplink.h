@@ -14,3 +14,6 @@ uplink_t *uplink_new(uv_loop_t *loop, const char *dir, const char *head, const c
 void uplink_destroy(uplink_t **uplink);
 
 delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t body, size_t most_backlog_bytes);
+
+// A subscriber fills in by replay what passes before the head has learnt of it.
+void uplink_want_events(uplink_t *uplink, bool wanted);

@@ -54,6 +54,12 @@ static void note_member(router_t *router, const known_key_t *key, const arrival_
     member->heard_ms = arrival->now.steady_ms;
 }
 
+static void note_need(member_t *member, bytes_t body) {
+    AUTO_FREE char *error = NULL;
+    member->need = (link_need_t){0};
+    record_unpack_bounded(link_need_type(), body, MAX_REQUEST_ITEMS, &member->need, &error);
+}
+
 static void answer_beat(router_t *router, const arrival_t *beat) {
     link_beat_t news = {.time_ms = beat->now.wall_ms, .message_timeout_s = router->message_timeout_s};
     AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &news);
@@ -97,6 +103,7 @@ static bool route_remote(router_t *router, const arrival_t *arrival, const char 
         }
         note_member(router, key, arrival);
         if (envelope->kind == MESSAGE_NOTICE && text_equal(envelope->verb, VERB_LINK_BEAT)) {
+            note_need(shgetp(router->members, key->name), arrival->body);
             answer_beat(router, arrival);
             return true;
         }

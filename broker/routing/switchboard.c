@@ -163,7 +163,9 @@ static void send_to_member(router_t *router, const member_t *member, const envel
 
 static void send_to_members(router_t *router, const envelope_t *envelope, bytes_t body, instant_t now) {
     for (ptrdiff_t index = 0; index < shlen(router->members); index++) {
-        send_to_member(router, &router->members[index], envelope, body, now);
+        if (envelope->kind != MESSAGE_EVENT || !router->members[index].need.no_events) {
+            send_to_member(router, &router->members[index], envelope, body, now);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "broker/routing/router.h"
 #include "common/bus/allowance.h"
+#include "common/protocol/link.h"
 
 // The steps of a route. A member is named and its connection is not, since routes pass through other hosts' agents.
 #define HOP_LOCAL "local:"
@@ -20,6 +21,7 @@ typedef struct {
     char *connection;
     char *public_key;
     int64_t heard_ms; // on the steady clock
+    link_need_t need;
 } member_t;
 
 typedef struct {

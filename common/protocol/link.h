@@ -8,13 +8,16 @@ enum {
     EVENT_PORT_OFFSET = 1,   // monitors subscribe on the next port
 };
 
-// A member's broker sends this notice with an empty body, and the head's answers with its time. ZeroMQ's own heartbeats
-// abort a slow reader.
+// A member's broker sends this notice with a link_need, and the head's answers with a link_beat. ZeroMQ's own
+// heartbeats abort a slow reader.
 #define VERB_LINK_BEAT "broker.beat"
 enum {
     LINK_BEAT_INTERVAL_MS = 1000,
     LINK_SILENCE_MS = 8000, // after which a member dials again, and the head sends it nothing more
 };
+#define LINK_NEED_FIELDS(F) \
+    F(BOOL, no_events, "Nothing on that host subscribes. Most nodes never do, and events are many")
+RECORD_TYPE(link_need, LINK_NEED_FIELDS);
 #define LINK_BEAT_FIELDS(F)                     \
     F(INT, time_ms, "Now, on the head's clock") \
     F(INT, message_timeout_s, "MessageTimeout, for the member's commands; 0 if the head does not know it")

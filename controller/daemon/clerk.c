@@ -43,6 +43,7 @@ void clerk_close(clerk_t *clerk) {
 void clerk_take(clerk_t *clerk, const message_t *message) {
     const envelope_t *envelope = &message->envelope;
     AUTO_FREE char *error = NULL;
+    core_pause(clerk->core); // what a pass decides could not leave before the next flush anyway
     if (envelope->kind != MESSAGE_REPLY && verb_is_referred(envelope->verb)) {
         AUTO(message_clear) message_t onward = referral_relay(clerk->core->cluster, message);
         clerk->send(clerk->context, &onward.envelope, onward.body);
@@ -103,10 +104,11 @@ static void send_batch(clerk_t *clerk, batch_t *batch) {
 // Even a reply that only reads waits for the commit before it, since it may show what that holds.
 bool clerk_flush(clerk_t *clerk) {
     batch_t *open = &clerk->journal.batch;
-    review_waiting(clerk, false);
     if (clerk->committing) {
         return false;
     }
+    core_resume(clerk->core);
+    review_waiting(clerk, false);
     if (!open->changes.list) {
         send_batch(clerk, open);
     } else if (!clerk->resting) {

@@ -133,6 +133,12 @@ void core_pause(core_t *core) {
     core->paused = true;
 }
 
+void core_resume(core_t *core) {
+    if (TAKE(core->paused)) {
+        settle(core);
+    }
+}
+
 void core_wake(core_t *core, int64_t now_ms) {
     core->paused = false;
     core->cluster->now_ms = now_ms;
@@ -178,6 +184,7 @@ bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_
 
 answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
                      void *reply) {
+    core->paused &= verb == &verb_job_submit && !((const submission_t *)request)->test_only;
     move_clock(core, now_ms);
     int64_t start_us = statistics_now_us(core->cluster);
     const route_t *route = find_route(verb->name);

@@ -39,8 +39,10 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
 // A notice from an agent or a broker. Fails if it is malformed, or not from one.
 bool core_notice(core_t *core, int64_t now_ms, const sender_t *sender, const char *verb, bytes_t body, char **error);
 
-// Schedules nothing until core_wake, so that submissions and agents' notices count as happening together.
+// Schedules nothing until core_resume, core_wake or a request of another kind, so that submissions and agents' notices
+// count as happening together, and cost one pass.
 void core_pause(core_t *core);
+void core_resume(core_t *core);
 
 // To be called once a second.
 void core_tick(core_t *core, int64_t now_ms);

@@ -9,7 +9,7 @@
 enum { MOST_JOBS_COUNTED = 10000 };
 
 static bool have_a_node_in_common(const booking_t *booking, const line_t *line) {
-    EACH(node, line->candidates.nodes) {
+    EACH(node, line->form->candidates.nodes) {
         if (portions_include(booking->slot.portions, *node)) {
             return true;
         }
@@ -28,7 +28,7 @@ static void tell_turn(telling_t *telling, ticket_t *own) {
         const booking_t *booking = plan_booking_of(&scheduler->plan, ticket->job);
         bool competes = ticket->line->partition == own->line->partition
                             ? standing_is_plannable(line_standing(ticket->line, telling->cluster))
-                            : booking && booking->partition == ticket->line->candidates.partition &&
+                            : booking && booking->partition == ticket->line->form->candidates.partition &&
                                   have_a_node_in_common(booking, own->line);
         first = !first && competes ? ticket->job : first;
         count += competes ? ticket->job->task_count : 0;
@@ -46,7 +46,7 @@ static void tell_turn(telling_t *telling, ticket_t *own) {
         text_append(&sentence, ", planned for %s", say_time(telling, booking->slot.span.from_ms));
     }
     say(telling, "%s", sentence);
-    if (placement_exists(&own->line->demand, &own->line->candidates, view_now(telling->cluster)) &&
+    if (placement_exists(&own->line->form->demand, &own->line->form->candidates, view_now(telling->cluster)) &&
         !own->line->kept_out_by) {
         say(telling,
             telling->cluster->conf.settings.scheduling.backfill

@@ -2,7 +2,7 @@
 
 #include "controller/sched/standing.h"
 
-static const rank_t FIRST_RANK = {.tier = INT64_MAX};
+static const rank_t FIRST_RANK = {.preemptable_count = INT64_MAX};
 
 struct contender {
     int64_t length_ms;
@@ -54,20 +54,34 @@ static bool cluster_is_full(scheduler_t *scheduler) {
     return true;
 }
 
-// Whether it could start if nothing were planned.
+// Whether its prospects are those of any such line of its form, but for the jobs that are planned before it.
+static bool is_plain(scheduler_t *scheduler, line_t *line) {
+    const job_t *job = &line_head(line)->job->record;
+    return !scheduler->cluster->reservations && !job->request.time_min_minutes &&
+           scheduler->cluster->conf.settings.scheduling.preempt_type == PREEMPT_NEVER &&
+           !plan_knows(&scheduler->plan, job->id);
+}
+
+// Whether it could start if nothing were planned. Within a pass there is only ever less room.
 static bool might_start(scheduler_t *scheduler, line_t *line) {
     cluster_t *cluster = scheduler->cluster;
+    form_t *form = line->form;
+    uint64_t pass = scheduler->backfill.number;
     bid_t bid = ticket_bid(line_head(line));
     bool preempts = bid_may_preempt(cluster, &bid);
     scheduler->plan.timeline.effort++;
-    if (!preempts && demand_cpu_count(&line->demand) > vacant_cpus(scheduler, line->partition)) {
+    if (!preempts && (form->unfit_in_pass == pass || (form->blocked_in_pass == pass && is_plain(scheduler, line)) ||
+                      demand_cpu_count(&form->demand) > vacant_cpus(scheduler, line->partition))) {
         return false;
     }
-    scheduler->plan.timeline.effort += arrlen(line->candidates.nodes);
+    scheduler->plan.timeline.effort += arrlen(form->candidates.nodes);
     AUTO(victims_clear) victims_t victims = victims_find(cluster, &bid);
-    return (victims.by_id || victims.next_exposure_ms ||
-            placement_exists(&line->demand, &line->candidates, view_now(cluster))) &&
-           line_standing(line, cluster) == STANDING_IN_TURN;
+    if (!victims.by_id && !victims.next_exposure_ms &&
+        !placement_exists(&form->demand, &form->candidates, view_now(cluster))) {
+        form->unfit_in_pass = pass;
+        return false;
+    }
+    return line_standing(line, cluster) == STANDING_IN_TURN;
 }
 
 typedef enum { STEP_PASSED, STEP_CHANGED, STEP_OUT_OF_EFFORT } progress_t;
@@ -102,10 +116,14 @@ static progress_t go_through_lines(scheduler_t *scheduler, int64_t effort_limit)
         if (!might_start(scheduler, line)) {
             line->backfill_pass = backfill->number;
         } else if (scheduler->cluster->conf.settings.scheduling.shortest_first) {
-            int64_t length_ms = planned_length_ms(line->demand.time_limit_minutes);
+            int64_t length_ms = planned_length_ms(line->form->demand.time_limit_minutes);
             arrput(backfill->contenders, ((struct contender){length_ms, line->rank}));
         } else {
+            bool speaks_for_its_form = is_plain(scheduler, line);
             progress = try_line(scheduler, line, effort_limit);
+            if (progress == STEP_PASSED && speaks_for_its_form && !line->bar.reason) {
+                line->form->blocked_in_pass = backfill->number;
+            }
         }
         if (progress != STEP_PASSED) {
             return progress;

@@ -72,7 +72,7 @@ static bool another_would_start(rehearsal_t *rehearsal, const job_entry_t *absen
         }
         bid_t bid = ticket_bid(head);
         if (!bid_may_preempt(scheduler->cluster, &bid) &&
-            !placement_exists(&line->demand, &line->candidates, view_now(scheduler->cluster))) {
+            !placement_exists(&line->form->demand, &line->form->candidates, view_now(scheduler->cluster))) {
             continue;
         }
         AUTO(opening_clear) opening_t opening = {0};

@@ -136,7 +136,7 @@ static int64_t *count_for(plan_t *plan, char *key) {
 static bool count_against_limits(plan_t *plan, const ticket_t *ticket, int64_t step) {
     const scheduling_t *settings = settings_of(plan);
     const job_t *job = &ticket->job->record;
-    const char *partition = ticket->line->demand.partition;
+    const char *partition = ticket->line->form->demand.partition;
     const struct {
         int64_t most;
         int64_t uid;
@@ -337,4 +337,8 @@ const slot_t *plan_slot_due(const plan_t *plan, int64_t job_id) {
     const slot_t *pins = pins_of(plan, job_id);
     const slot_t *slot = booking ? &booking->slot : arrlen(pins) ? pins : NULL;
     return slot && slot->span.from_ms <= plan->timeline.cluster->now_ms ? slot : NULL;
+}
+
+bool plan_knows(const plan_t *plan, int64_t job_id) {
+    return bookings_of(plan, job_id) || pins_of(plan, job_id);
 }

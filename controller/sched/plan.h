@@ -74,3 +74,6 @@ void plan_drop(plan_t *plan, int64_t job_id);
 
 // Where the job was planned, if its time has come; else NULL.
 const slot_t *plan_slot_due(const plan_t *plan, int64_t job_id);
+
+// Whether the job has a booking, or had one in an earlier edition.
+bool plan_knows(const plan_t *plan, int64_t job_id);

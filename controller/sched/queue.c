@@ -85,7 +85,7 @@ line_t *queue_line_after(line_t *line) {
 
 // All in which the jobs of one line agree.
 #define LIKENESS_FIELDS(F)                           \
-    F(RECORD(demand), demand, "What placement sees") \
+    F(INT, form, "Its serial number")                \
     F(INT, uid, "The job's")                         \
     F(INT, gid, "The job's")                         \
     F(TEXT, account, "The request's")                \
@@ -97,10 +97,44 @@ line_t *queue_line_after(line_t *line) {
     F(INT, time_min_minutes, "The request's")
 RECORD_TYPE(likeness, LIKENESS_FIELDS);
 
-static char *key_of(const job_t *job, bool moves, const demand_t *demand, const reservation_entry_t *reservation) {
+static char *record_key(const record_type_t *type, const void *record) {
+    AUTO(bytes_free) bytes_t packed = record_pack(type, record);
+    size_t size = 2 * packed.size + 1;
+    return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
+}
+
+static form_t *form_for(queue_t *queue, cluster_t *cluster, const job_t *job, const partition_entry_t *partition) {
+    demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
+    AUTO_FREE char *key = record_key(demand_type(), &demand);
+    form_t *form = shget(queue->forms, key);
+    if (!form) {
+        form = NEW(form_t);
+        *form = (form_t){
+            .key = TAKE(key),
+            .serial = ++queue->next_serial,
+            .demand = demand_copy(&demand),
+            .candidates = candidates_find(cluster, &demand, partition),
+            .judged_at = cluster->availability_changes - 1,
+        };
+        shput(queue->forms, form->key, form);
+    }
+    return form;
+}
+
+static void leave_form(queue_t *queue, form_t *form) {
+    if (--form->line_count == 0) {
+        (void)shdel(queue->forms, form->key);
+        demand_clear(&form->demand);
+        candidates_clear(&form->candidates);
+        free(form->key);
+        free(form);
+    }
+}
+
+static char *key_of(const job_t *job, bool moves, const form_t *form, const reservation_entry_t *reservation) {
     const job_request_t *request = &job->request;
     likeness_t likeness = {
-        .demand = *demand,
+        .form = form->serial,
         .uid = job->uid,
         .gid = job->gid,
         .account = request->account,
@@ -111,31 +145,28 @@ static char *key_of(const job_t *job, bool moves, const demand_t *demand, const 
         .time_limit_minutes = request->time_limit_minutes,
         .time_min_minutes = request->time_min_minutes,
     };
-    AUTO(bytes_free) bytes_t packed = record_pack(likeness_type(), &likeness);
-    size_t size = 2 * packed.size + 1;
-    return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
+    return record_key(likeness_type(), &likeness);
 }
 
 static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, partition_entry_t *partition,
                         const reservation_entry_t *reservation) {
-    demand_t demand = demand_of(cluster, &job->request, &partition->story.current);
+    form_t *form = form_for(queue, cluster, job, partition);
     bool moves = priority_moves(cluster, job);
-    AUTO_FREE char *key = key_of(job, moves, &demand, reservation);
-    line_t *line = shget(queue->by_demand, key);
+    AUTO_FREE char *key = key_of(job, moves, form, reservation);
+    line_t *line = shget(queue->by_likeness, key);
     if (!line) {
         line = NEW(line_t);
         *line = (line_t){
             .key = TAKE(key),
             .serial = ++queue->next_serial,
-            .demand = demand_copy(&demand),
+            .form = form,
             .partition = partition,
             .reservation = reservation,
             .moves_with = moves ? cluster : NULL,
             .ageless_points = moves ? job_ageless_points(cluster, job, partition) : 0,
-            .candidates = candidates_find(cluster, &demand, partition),
-            .judged_at = cluster->availability_changes - 1,
         };
-        shput(queue->by_demand, line->key, line);
+        form->line_count++;
+        shput(queue->by_likeness, line->key, line);
     }
     return line;
 }
@@ -149,10 +180,9 @@ static void refile(queue_t *queue, line_t *line) {
         RB_INSERT(lines, &queue->lines, line);
         return;
     }
-    (void)shdel(queue->by_demand, line->key);
-    demand_clear(&line->demand);
+    (void)shdel(queue->by_likeness, line->key);
+    leave_form(queue, line->form);
     bar_clear(&line->bar);
-    candidates_clear(&line->candidates);
     free(line->key);
     free(line);
 }
@@ -234,13 +264,14 @@ void queue_clear(queue_t *queue) {
     for (line_t *line; (line = queue_line_from(queue, NULL));) {
         queue_unseat(queue, line_head(line)->job);
     }
-    shfree(queue->by_demand);
+    shfree(queue->by_likeness);
+    shfree(queue->forms);
 }
 
 bool line_is_viable(line_t *line, const cluster_t *cluster) {
-    if (line->judged_at != cluster->availability_changes) {
-        line->judged_at = cluster->availability_changes;
-        line->viable = placement_exists(&line->demand, &line->candidates, view_when_idle(cluster));
+    if (line->form->judged_at != cluster->availability_changes) {
+        line->form->judged_at = cluster->availability_changes;
+        line->form->viable = placement_exists(&line->form->demand, &line->form->candidates, view_when_idle(cluster));
     }
-    return line->viable;
+    return line->form->viable;
 }

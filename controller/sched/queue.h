@@ -9,6 +9,22 @@
 
 typedef struct line line_t;
 
+// What the lines with one demand share, whoever's they are. So the nodes are searched once for all of them.
+typedef struct {
+    char *key;
+    int64_t serial;
+    int64_t line_count;
+    demand_t demand;
+    candidates_t candidates;
+
+    uint64_t judged_at; // the count of availability changes at which `viable` was found
+    bool viable;
+    bool suits_all;             // it is known that each candidate could take a part of it
+    uint64_t promised_in_round; // in which all that it could use was promised
+    uint64_t unfit_in_pass;     // of backfill, in which there was no room for it now
+    uint64_t blocked_in_pass;   // likewise, in which the plan kept that room for others
+} form_t;
+
 // A job's place in a line. It has one for each partition in which it may start.
 typedef struct ticket {
     job_entry_t *job;
@@ -20,22 +36,18 @@ typedef struct ticket {
 struct line {
     char *key;
     int64_t serial;
-    demand_t demand;
+    form_t *form;
     partition_entry_t *partition;
     const reservation_entry_t *reservation; // or NULL
-    candidates_t candidates;
     RB_HEAD(tickets, ticket) tickets;
     rank_t rank;                 // its head's
     const cluster_t *moves_with; // NULL if its jobs' priorities are fixed
     double ageless_points;
     RB_ENTRY(line) link;
 
-    uint64_t judged_at; // the count of availability changes at which `viable` was found
-    bool viable;
     uint64_t tried_in_pass;
     bool first_in_turn;     // in that pass, no earlier job had been promised any of its nodes
     uint64_t failed_at;     // the count of upheavals at which it last found no room, being first in turn
-    bool suits_all;         // it is known that each candidate could take a part of it
     bar_t bar;              // the limit that what it could have had in that pass would have passed, if any
     uint64_t backfill_pass; // in which it was last tried
     int64_t kept_out_at_ms; // when `kept_out_by` was found
@@ -47,10 +59,15 @@ typedef struct {
     struct {
         char *key;
         line_t *value;
-    } * by_demand;
+    } * by_likeness;
+    struct {
+        char *key;
+        form_t *value;
+    } * forms;
     int64_t next_serial;
     uint64_t reckonings; // of fair shares, when the lines were last ranked
     bool heads_changed;  // since the last pass
+    bool has_bars;       // some line may have one
     uint64_t pass;       // the number of that pass
 } queue_t;
 

@@ -37,11 +37,11 @@ static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
 }
 
 static char *lack_of_nodes(const line_t *line) {
-    if (!placement_exists(&line->demand, &line->candidates, (view_t){.room_on = room_when_empty})) {
+    if (!placement_exists(&line->form->demand, &line->form->candidates, (view_t){.room_on = room_when_empty})) {
         return text_copy("PartitionConfig");
     }
     AUTO_ARRAY node_entry_t **unavailable = NULL;
-    EACH(node, line->candidates.nodes) {
+    EACH(node, line->form->candidates.nodes) {
         if (!node_takes_work(*node)) {
             arrput(unavailable, *node);
         }
@@ -61,7 +61,7 @@ static const char *kept_out(const line_t *line) {
 
 bar_t line_bar(cluster_t *cluster, line_t *line) {
     bar_t bar = {0};
-    if (!quota_bars(cluster, &line_head(line)->job->record, line->candidates.partition, NULL, &bar)) {
+    if (!quota_bars(cluster, &line_head(line)->job->record, line->form->candidates.partition, NULL, &bar)) {
         bar = (bar_t){text_copy(line->bar.reason), text_copy(line->bar.sentence)};
     }
     return bar;

@@ -83,6 +83,7 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
     }
     if (result == START_BARRED) {
         line->bar = TAKE(opening.bar);
+        scheduler->queue.has_bars = true;
         plan_note_job(plan, job);
     }
     if (result == START_DONE || result == START_PREEMPTED) {

@@ -5,7 +5,7 @@
 
 bid_t ticket_bid(const ticket_t *ticket) {
     const line_t *line = ticket->line;
-    return (bid_t){&ticket->job->record, &line->demand, &line->candidates, line->reservation};
+    return (bid_t){&ticket->job->record, &line->form->demand, &line->form->candidates, line->reservation};
 }
 
 typedef struct {
@@ -42,10 +42,10 @@ standing_t line_standing(line_t *line, cluster_t *cluster) {
     if (!line_is_viable(line, cluster)) {
         return STANDING_NODES_OUT;
     }
-    if (line->bar.reason || quota_bars(cluster, bid.job, line->candidates.partition, NULL, NULL)) {
+    if (line->bar.reason || quota_bars(cluster, bid.job, line->form->candidates.partition, NULL, NULL)) {
         return STANDING_BARRED;
     }
-    if (license_lacking(&line->candidates, view_now(cluster))) {
+    if (license_lacking(&line->form->candidates, view_now(cluster))) {
         return STANDING_UNLICENSED;
     }
     if (cluster->reservations && line->kept_out_at_ms != cluster->now_ms) {

@@ -40,7 +40,7 @@ void pretender_greet(pretender_t *agent) {
 
 void pretender_tick(pretender_t *agent) {
     if (agent->remote) {
-        notify(agent, VERB_LINK_BEAT, nothing_type(), &(nothing_t){0});
+        notify(agent, VERB_LINK_BEAT, link_need_type(), &(link_need_t){.no_events = true});
     }
     if (!agent->last_order && ++agent->unanswered_s >= REGISTER_AGAIN_S) {
         pretender_greet(agent);

@@ -109,7 +109,7 @@ static void end_turn(simulation_t *simulation) {
         after(simulation, between(simulation, 0, LONGEST_WRITE_MS), for_this_life(simulation, write_commit));
     }
     AUTO_FREE char *error = NULL;
-    if (!invariants_hold(clerk->core->cluster, &error)) {
+    if (!clerk->core->paused && !invariants_hold(clerk->core->cluster, &error)) {
         broken(simulation, "broken invariant: %s", error);
     }
     int64_t alarm_ms = core_next_alarm_ms(clerk->core);

@@ -106,18 +106,18 @@ static sighting_t *survey(telling_t *telling, line_t *line, node_entry_t ***read
     bid_t bid = ticket_bid(line_head(line));
     span_t span = bid_span(telling->cluster, &bid, telling->cluster->now_ms, bid_shortest_minutes(&bid));
     sighting_t *sightings = NULL;
-    EACH(node, line->candidates.nodes) {
-        if (!node_suits(&line->demand, &line->candidates, *node)) {
+    EACH(node, line->form->candidates.nodes) {
+        if (!node_suits(&line->form->demand, &line->form->candidates, *node)) {
             continue;
         }
-        room_t room = room_now(*node, line->candidates.partition, NULL);
+        room_t room = room_now(*node, line->form->candidates.partition, NULL);
         sighting_t sighting = {
             .node = *node, .reservation = reservation_in_the_way(*node, line->reservation, span), .nearness = -1};
         if (sighting.reservation && sighting.reservation == line->reservation) {
             continue;
         }
         if (node_takes_work(*node) && !sighting.reservation) {
-            sighting.lack = node_lack(&line->demand, &line->candidates, *node, &room);
+            sighting.lack = node_lack(&line->form->demand, &line->form->candidates, *node, &room);
             sighting.nearness = (double)MAX(sighting.lack.available, 0) / (double)MAX(sighting.lack.needed, 1);
         }
         if (sighting.nearness >= 0 && sighting.lack.kind == LACKS_NOTHING) {
@@ -135,15 +135,15 @@ static lack_t chief_need(const line_t *line, const sighting_t *sightings) {
     if (sightings && sightings[0].nearness >= 0 && sightings[0].lack.kind != LACKS_SOCKETS) {
         return sightings[0].lack;
     }
-    int64_t nodes = line->demand.min_nodes;
-    AUTO_AMOUNTS *tres = demand_tres(&line->demand);
+    int64_t nodes = line->form->demand.min_nodes;
+    AUTO_AMOUNTS *tres = demand_tres(&line->form->demand);
     int64_t gpus = amounts_count(tres, "gres/" GPU, NULL);
     return gpus ? (lack_t){.kind = LACKS_GRES, .name = GPU, .needed = howmany(gpus, nodes)}
-                : (lack_t){.kind = LACKS_CPUS, .needed = howmany(demand_cpu_count(&line->demand), nodes)};
+                : (lack_t){.kind = LACKS_CPUS, .needed = howmany(demand_cpu_count(&line->form->demand), nodes)};
 }
 
 static void tell_need(telling_t *telling, const line_t *line, const lack_t *need) {
-    const demand_t *demand = &line->demand;
+    const demand_t *demand = &line->form->demand;
     const char *name = telling->reply->job;
     bool of_cpus = need->kind != LACKS_GRES && need->kind != LACKS_MEMORY;
     if (demand->exclusive && of_cpus) {
@@ -183,11 +183,12 @@ static void tell_nodes(telling_t *telling, const sighting_t *sightings, node_ent
 void tell_shortage(telling_t *telling, line_t *line) {
     AUTO_ARRAY node_entry_t **ready = NULL;
     AUTO_ARRAY sighting_t *sightings = survey(telling, line, &ready);
-    bool fits = placement_exists(&line->demand, &line->candidates, view_now(telling->cluster)) && !line->kept_out_by;
+    bool fits = placement_exists(&line->form->demand, &line->form->candidates, view_now(telling->cluster)) &&
+                !line->kept_out_by;
     lack_t need = chief_need(line, fits ? NULL : sightings);
     tell_need(telling, line, &need);
     if (!ready && !sightings) {
-        say(telling, "No node that it may use in partition %s has that", line->demand.partition);
+        say(telling, "No node that it may use in partition %s has that", line->form->demand.partition);
     } else if (may_see(telling->cluster, telling->call->sender, PRIVATE_NODES, NO_UID)) {
         tell_nodes(telling, fits && ready ? NULL : sightings, ready, &need);
     }
@@ -195,7 +196,7 @@ void tell_shortage(telling_t *telling, line_t *line) {
 
 void tell_licenses(telling_t *telling, line_t *line) {
     cluster_t *cluster = telling->cluster;
-    const amount_t *license = license_lacking(&line->candidates, view_now(cluster));
+    const amount_t *license = license_lacking(&line->form->candidates, view_now(cluster));
     int64_t total = licenses_total(cluster, license->name);
     AUTO_ARRAY const char **holders = NULL;
     EACH_JOB(job, &cluster->jobs) {

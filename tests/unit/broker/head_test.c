@@ -89,6 +89,21 @@ TEST(members_deadline_is_kept_but_cannot_exceed_the_time_left) {
     ck_assert_int_eq(only_sent_to(bench, "controller")->deadline_ms, bench->now.wall_ms + WAIT_MS);
 }
 
+TEST(member_without_subscribers_gets_no_events) {
+    AUTO_BENCH *bench = head_with_keys();
+    AUTO(bytes_free) bytes_t need = record_pack(link_need_type(), &(link_need_t){.no_events = true});
+    AUTO(bytes_free) bytes_t beat = record_pack(envelope_type(), &BEAT);
+    AUTO_ARRAY bytes_t *frames = NULL;
+    arrput(frames, beat);
+    arrput(frames, need);
+    router_take_remote(bench->router, "w1", "w1", frames, bench->now);
+    from_local(bench, "controller", 0, EVENT);
+    assert_nothing_sent(bench);
+    from_remote(bench, "w1", BEAT);
+    from_local(bench, "controller", 0, EVENT);
+    ck_assert_int_eq(only_sent_to(bench, "w1")->kind, MESSAGE_EVENT);
+}
+
 TEST(member_gets_events_and_orders_until_it_falls_silent) {
     AUTO_BENCH *bench = head_with_keys();
     from_remote(bench, "screen", REQUEST());
