@@ -69,6 +69,7 @@ test-containers:
 bench: all
 	$(RUN_PYTHON) tests/bench.py $(ONLY)
 	$(if $(ONLY),,$(RUN_PYTHON) tests/bench_events.py)
+	$(if $(ONLY),,$(RUN_PYTHON) tests/bench_stream.py)
 	$(if $(ONLY),,@$(MAKE) bench-history)
 
 CHECKED_FOLDERS := $(FOLDERS) tests deploy .ci
@@ -78,7 +79,7 @@ scripts = $(shell find $(CHECKED_FOLDERS) -type f ! -path '*/cases/*' ! -path '*
 	awk '/^#(!| shellcheck).*$(1)/ { print FILENAME } { nextfile }' {} +)
 PYTHON_FILES = $(sort $(shell find $(CHECKED_FOLDERS) -name '*.py') $(call scripts,python))
 TYPED_PYTHON_FILES = $(filter deploy/%,$(PYTHON_FILES)) tests/cluster.py tests/crash.py tests/soak.py tests/bench.py \
-	tests/bench_events.py tests/bench/scale.py tests/bench/pretend_cluster.py
+	tests/bench_events.py tests/bench_stream.py tests/bench/scale.py tests/bench/pretend_cluster.py
 
 LINTERS := lint-format lint-python lint-shell lint-page lint-tidy
 .PHONY: $(LINTERS)

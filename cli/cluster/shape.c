@@ -37,9 +37,9 @@ static bool make_absolute(char **path, char **error) {
 }
 
 bool shape_complete(shape_t *shape, char **error) {
-    bool sized = shape->nodes || shape->cpus || shape->memory_mb;
+    bool sized = shape->nodes || shape->cpus || shape->memory_mb || shape->gpus;
     if (shape->conf_path) {
-        return sized ? fail(error, "--conf names the nodes, so it does not go with --nodes, --cpus or --mem")
+        return sized ? fail(error, "--conf names the nodes, so it does not go with --nodes, --cpus, --mem or --gpus")
                      : make_absolute(&shape->conf_path, error);
     }
     if (sized) {
@@ -59,9 +59,15 @@ char *shape_describe(const shape_t *shape) {
     if (shape->conf_path) {
         return text_format("--conf %s", shape->conf_path);
     }
-    return shape->nodes ? text_format("--nodes %" PRId64 " --cpus %" PRId64 " --mem %" PRId64 "M", shape->nodes,
-                                      shape->cpus, shape->memory_mb)
-                        : text_copy("--this-machine");
+    if (!shape->nodes) {
+        return text_copy("--this-machine");
+    }
+    char *options = text_format("--nodes %" PRId64 " --cpus %" PRId64 " --mem %" PRId64 "M", shape->nodes, shape->cpus,
+                                shape->memory_mb);
+    if (shape->gpus) {
+        text_append(&options, " --gpus %" PRId64, shape->gpus);
+    }
+    return options;
 }
 
 bool shape_matches(const shape_t *a, const shape_t *b) {
@@ -113,8 +119,11 @@ static bool generate_conf(const char *path, const shape_t *shape, char **error) 
         text_append(&text, "%s\n", shape->machine);
     } else {
         AUTO_FREE char *names = shape->nodes == 1 ? text_copy("n1") : text_format("n[1-%" PRId64 "]", shape->nodes);
-        text_append(&text, "NodeName=%s CPUs=%" PRId64 " RealMemory=%" PRId64 "\n", names, shape->cpus,
-                    shape->memory_mb);
+        text_append(&text, "NodeName=%s CPUs=%" PRId64 " RealMemory=%" PRId64, names, shape->cpus, shape->memory_mb);
+        if (shape->gpus) {
+            text_append(&text, " Gres=gpu:%" PRId64, shape->gpus);
+        }
+        text_append(&text, "\n");
     }
     text_append(&text, "PartitionName=main Nodes=ALL Default=YES\n");
     return file_replace(path, text, strlen(text), 0644, error);

@@ -10,6 +10,7 @@
     F(INT, nodes, "--nodes; if set, so are the next two")                                      \
     F(INT, cpus, "--cpus")                                                                     \
     F(INT, memory_mb, "--mem")                                                                 \
+    F(INT, gpus, "--gpus")                                                                     \
     F(RECORD(host_conf), host, "After `jitney init` or `jitney join` this is all that is set") \
     F(TEXT, machine, "This machine's NodeName line, as it was when the configuration was generated")
 RECORD_TYPE(shape, SHAPE_FIELDS);

@@ -45,6 +45,7 @@ static const option_t options[] = {
     {0, "nodes", "COUNT", "pretend to be this many nodes, named n1, n2, ...", option_set_count, MEMBER(shape.nodes)},
     {0, "cpus", "COUNT", "the CPUs of each pretend node (4)", option_set_count, MEMBER(shape.cpus)},
     {0, "mem", "SIZE", "the memory of each pretend node (8000M)", set_memory, MEMBER(shape.memory_mb)},
+    {0, "gpus", "COUNT", "the GPUs of each pretend node (none)", option_set_count, MEMBER(shape.gpus)},
     {0, "conf", "FILE", "pretend to be the cluster in this slurm.conf", option_set_text, MEMBER(shape.conf_path)},
     {0, "this-machine", NULL, "be one node, with the real cores and memory", option_set_flag, MEMBER(this_machine)},
     {0, "foreground", NULL, "stay, show the logs and restart daemons that die", option_set_flag, MEMBER(foreground)},
@@ -65,7 +66,7 @@ static bool check_options(up_options_t *asked, char **error) {
     return shape_complete(&asked->shape, error) &&
            (!asked->only || !asked->foreground || fail(error, "--exec does not go with --foreground")) &&
            (!asked->this_machine || !shape_is_pretend(&asked->shape) ||
-            fail(error, "--this-machine does not go with --conf, --nodes, --cpus or --mem"));
+            fail(error, "--this-machine does not go with --conf, --nodes, --cpus, --mem or --gpus"));
 }
 
 // Leaves the shape to start in `asked`.

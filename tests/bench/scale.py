@@ -57,6 +57,8 @@ def wide_job(c: PretendCluster) -> Figures:
 
 
 def filling(c: PretendCluster, waiting: int) -> Figures:
+    """On a new controller, which has no freed memory to use again."""
+    restart(c, "controller")
     before_kb = c.number_of_daemon("controller", "status", "VmRSS")
     rate = c.fill(waiting)
     grown_kb = c.number_of_daemon("controller", "status", "VmRSS") - before_kb

@@ -159,6 +159,12 @@ class Hosts(unittest.TestCase):
                 lines = self.login.output("env", *settings, *srun, user="alice").splitlines()
                 self.assertCountEqual(lines, [f"4 10 {host}" for host in WORKERS[:4]])
 
+    def test_mpirun_in_a_batch_job_starts_its_ranks_on_every_host(self):
+        subprocess.run(["mpicc.openmpi", "-o", self.shared / "sum", HERE / "all_reduce.c"], check=True)
+        script = "mpirun.openmpi --mca btl self,tcp --mca pml ob1 ./sum"
+        self.login.output("sbatch", "--wait", "-w", "w[5-8]", "--mem=200", "-o", "sums", "--wrap", script, user="alice")
+        self.assertCountEqual(self.lines("sums"), [f"4 10 {host}" for host in WORKERS[4:]])
+
     def test_salloc_whose_host_has_gone_loses_its_job(self):
         self.configure("s/^SlurmdTimeout=.*/SlurmdTimeout=8/")
         holder = self.login.start("salloc", "--mem=10", "sh", "-c", "echo $SLURM_JOB_ID; read end", user="alice",

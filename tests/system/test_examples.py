@@ -14,7 +14,7 @@ from harness import ClusterTest
 from test_joining import HeadTest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "deploy" / "examples"
-JOBS = int(os.environ.get("EXAMPLE_JOBS", "600"))
+JOBS = int(os.environ.get("EXAMPLE_JOBS", "10000"))
 KILLS_OF_EACH = 3
 
 

@@ -62,7 +62,8 @@ class Shapes(UpDownTest):
         self.output("sbatch", "--wait", "--wrap", "true")
 
     def test_pretend_nodes_have_the_size_asked_for_and_are_ready_on_return(self):
-        self.output("jitney", "up", "--nodes", 2, "--cpus", 128, "--mem", "1T")
+        self.output("jitney", "up", "--nodes", 2, "--cpus", 128, "--mem", "1T", "--gpus", 8)
+        self.assertEqual(self.output("srun", "--gpus=2", "printenv", "CUDA_VISIBLE_DEVICES"), "0,1")
         self.assertEqual(self.nodes(), ["n1 128 1048576 idle", "n2 128 1048576 idle"])
 
     def test_a_hundred_pretend_nodes_come_and_go(self):
