@@ -16,6 +16,7 @@ struct roster {
     int64_t session_count;
     char *session;
     int64_t orders_obeyed; // in this session; the first is the welcome
+    int64_t order_series;
     bool leaving;
 };
 
@@ -191,10 +192,12 @@ void roster_obey(roster_t *roster, const order_t *order, int64_t now_ms) {
     if (!roster->session || !text_equal(order->session, roster->session)) {
         return;
     }
+    roster->order_series = is_welcome(roster) ? roster->order_series : order->series;
     if (order->kind == ORDER_REFUSE) {
         roster->orders_obeyed = 0;
         roster->effects.refused(roster->effects.context, order->text);
-    } else if (order->kind == ORDER_REGISTER || order->number > roster->orders_obeyed + 1) {
+    } else if (order->kind == ORDER_REGISTER || order->series != roster->order_series ||
+               order->number > roster->orders_obeyed + 1) {
         roster_register(roster, now_ms);
     } else if (order->number == roster->orders_obeyed + 1) {
         roster->orders_obeyed++;

@@ -91,6 +91,7 @@ ENUMERATION(order_kind, ORDER_KINDS);
 #define ORDER_FIELDS(F)                                                                                         \
     F(TEXT, session, "To which it belongs")                                                                     \
     F(INT, number, "From 1 in each session; after a gap the agent registers again")                             \
+    F(INT, series, "When the numbering began. If that changes within a session, its registration came twice")   \
     F(ENUM(order_kind), kind, "What to do")                                                                     \
     F(RECORD(step_id), step, "For launch, stop, signal and notify")                                             \
     F(RECORD(node_settings), settings, "For welcome and configure")                                             \

@@ -141,6 +141,7 @@ void handle_node_register(cluster_t *cluster, const char *name, const registrati
     text_set(&node->incarnation, registration->incarnation);
     arrfree(node->strays);
     node->last_order = node->silent_s = 0;
+    node->order_series = MAX(cluster->now_ms, node->order_series + 1);
     node->leaving = registration->leaving;
     cluster->availability_changes++;
     order_send(cluster, node, (order_t){.kind = ORDER_WELCOME, .settings = cluster->conf.settings.node});

@@ -30,6 +30,7 @@ typedef struct {
     char *incarnation;
     hardware_t found;
     int64_t last_order;
+    int64_t order_series;
     int64_t silent_s;
     bool leaving;
     step_id_t *strays; // steps that were given up and still run there

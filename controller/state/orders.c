@@ -10,6 +10,7 @@ static void send_numbered(cluster_t *cluster, node_entry_t *node, order_t *order
     if (node->session) {
         order->session = node->session;
         order->number = ++node->last_order;
+        order->series = node->order_series;
         cluster->world.send_order(cluster->world.context, node_name(node), order, family_id);
     }
 }

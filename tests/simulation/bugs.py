@@ -51,11 +51,11 @@ BUGS = [
     (
         "the agent passes over a gap in its orders",
         "nodeagent/roster.c",
-        "order->kind == ORDER_REGISTER || order->number > roster->orders_obeyed + 1) {\n"
+        " ||\n               order->number > roster->orders_obeyed + 1) {\n"
         "        roster_register(roster, now_ms);\n"
         "    } else if (order->number == roster->orders_obeyed + 1) {\n"
         "        roster->orders_obeyed++;",
-        "order->kind == ORDER_REGISTER) {\n"
+        ") {\n"
         "        roster_register(roster, now_ms);\n"
         "    } else if (order->number > roster->orders_obeyed) {\n"
         "        roster->orders_obeyed = order->number;",
