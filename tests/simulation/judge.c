@@ -133,6 +133,9 @@ void judge_event(simulation_t *simulation, const event_t *event) {
     evidence->last_job_id = MAX(evidence->last_job_id, job.id);
     if (text_equal(header->topic, topic_name(TOPIC_JOB_ENDED))) {
         judge_ending(simulation, &job);
+    } else if (text_equal(header->topic, topic_name(TOPIC_JOB_REQUEUED))) {
+        // A job that is requeued after its end keeps its attempt's number until it has left its nodes.
+        (void)hmdel(evidence->endings, ((step_id_t){job.id, job.restarts, STEP_BATCH}));
     } else if (text_equal(header->topic, topic_name(TOPIC_JOB_STARTED))) {
         if (job.hold != HOLD_NONE || job.dependencies) {
             broken(simulation, "job %" PRId64 " started before it was free to", job.id);
