@@ -57,6 +57,7 @@ struct job_entry {
     charge_t charge;
 
     bool phase_is_news; // the jobs that depend on it have not been told
+    bool has_unannounced_news;
     bool touched;
     int64_t alarm_ms;        // 0 for none
     struct ticket **tickets; // its places in the scheduler's queue

@@ -149,10 +149,15 @@ static void add_for_site_program(char ***variables, const job_t *job, const own_
     }
 }
 
-char **job_variables(const job_t *job, const own_step_t *step, const settings_t *settings) {
+char **job_common_variables(const job_t *job, const settings_t *settings) {
     char **variables = NULL;
     add_identity(&variables, job, settings);
     add_allocation(&variables, job);
+    return variables;
+}
+
+char **job_variables(char *const *common, const job_t *job, const own_step_t *step, const settings_t *settings) {
+    char **variables = texts_copy(common);
     add_gpus(&variables, "SLURM_JOB_GPUS", job_find_share(job, step->node), settings);
     if (step->number == STEP_BATCH) {
         add_for_script(&variables, job);
@@ -163,9 +168,7 @@ char **job_variables(const job_t *job, const own_step_t *step, const settings_t 
 }
 
 char **allocation_variables(const job_t *job, const settings_t *settings) {
-    char **variables = NULL;
-    add_identity(&variables, job, settings);
-    add_allocation(&variables, job);
+    char **variables = job_common_variables(job, settings);
     add_memory(&variables, job);
     add_times(&variables, job);
     return variables;

@@ -7,7 +7,9 @@
 
 // A list of NAME=VALUE. Those that do not apply are bare names, so that a job does not inherit them from the job that
 // submitted it.
-char **job_variables(const job_t *job, const own_step_t *step, const settings_t *settings);
+char **job_variables(char *const *common, const job_t *job, const own_step_t *step, const settings_t *settings);
+// Those that are the same on every node, and take as long to work out as the job is wide.
+char **job_common_variables(const job_t *job, const settings_t *settings);
 
 // The same for the command that salloc runs.
 char **allocation_variables(const job_t *job, const settings_t *settings);

@@ -28,6 +28,7 @@ void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
         record->eligible_time_ms = job_is_eligible(record, cluster->now_ms) ? since_ms : 0;
         record->accrue_time_ms = record->eligible_time_ms ? record->accrue_time_ms : 0;
     }
+    job->has_unannounced_news = false;
     job_table_reindex(&cluster->jobs, job);
     licenses_follow(cluster, job);
     charge_follow(cluster, job);
@@ -104,17 +105,18 @@ static void release_share(cluster_t *cluster, const job_t *job, share_t *share) 
     cluster->room_changes++;
 }
 
-static void launch_step(cluster_t *cluster, job_t *job, int64_t number, const char *node) {
+static void launch_step(cluster_t *cluster, job_t *job, int64_t number, const char *node, char ***common) {
     own_step_t step = {
         .number = number, .node = text_copy(node), .incarnation = text_copy(node_of(cluster, node)->incarnation)};
     arrput(job->steps, step);
     job->script_time_ms = number == STEP_BATCH ? cluster->now_ms : job->script_time_ms;
-    order_launch(cluster, job, &step);
+    order_launch(cluster, job, &step, common);
 }
 
 static void launch_script(cluster_t *cluster, job_t *job) {
     if (!job->interactive) {
-        launch_step(cluster, job, STEP_BATCH, job->shares[0].node);
+        AUTO_TEXTS char **common = NULL;
+        launch_step(cluster, job, STEP_BATCH, job->shares[0].node, &common);
     }
 }
 
@@ -146,8 +148,9 @@ void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
     if (!cluster->conf.settings.node.prologs) {
         launch_script(cluster, record);
     } else {
+        AUTO_TEXTS char **common = NULL;
         EACH(share, record->shares) {
-            launch_step(cluster, record, STEP_PROLOG, share->node);
+            launch_step(cluster, record, STEP_PROLOG, share->node, &common);
         }
     }
     job_announce(cluster, job, TOPIC_JOB_STARTED);
@@ -183,8 +186,19 @@ static void announce_aftermath(cluster_t *cluster, job_entry_t *job, topic_t top
     job_announce(cluster, job, topic);
 }
 
+// For news from one of a job's nodes. It is announced at the job's review, before the same commit, together with that
+// from the others: a wide job's record is too large to store once for each.
+static void announce_soon(cluster_t *cluster, job_entry_t *job) {
+    job->has_unannounced_news = true;
+    job_table_touch(&cluster->jobs, job);
+}
+
 static void announce_release(cluster_t *cluster, job_entry_t *job) {
-    announce_aftermath(cluster, job, job_phase(&job->record) == PHASE_ACTIVE ? TOPIC_JOB_UPDATED : TOPIC_JOB_RELEASED);
+    if (job_phase(&job->record) == PHASE_ACTIVE) {
+        announce_soon(cluster, job);
+    } else {
+        announce_aftermath(cluster, job, TOPIC_JOB_RELEASED);
+    }
 }
 
 typedef struct {
@@ -219,12 +233,12 @@ static outcome_t outcome_of(const job_t *job) {
 }
 
 // Gives a share of an attempt that is over to its epilog, or back, unless tasks still run there. False if they do.
-static bool wind_up(cluster_t *cluster, job_entry_t *job, share_t *share) {
+static bool wind_up(cluster_t *cluster, job_entry_t *job, share_t *share, char ***common) {
     if (share->released || steps_run_on(job, share->node)) {
         return false;
     }
     if (cluster->conf.settings.node.epilogs) {
-        launch_step(cluster, &job->record, STEP_EPILOG, share->node);
+        launch_step(cluster, &job->record, STEP_EPILOG, share->node, common);
     } else {
         release_share(cluster, &job->record, share);
     }
@@ -242,8 +256,9 @@ static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
         renew_claims(cluster, job);
     }
     steps_stop_all(cluster, job, record->stopped_by ? record->stopped_by : STOP_CANCEL);
+    AUTO_TEXTS char **common = NULL;
     EACH(share, record->shares) {
-        wind_up(cluster, job, share);
+        wind_up(cluster, job, share, &common);
     }
     announce_aftermath(cluster, job, outcome.state == JOB_PENDING ? TOPIC_JOB_REQUEUED : TOPIC_JOB_ENDED);
 }
@@ -360,7 +375,8 @@ void job_tasks_ended(cluster_t *cluster, job_entry_t *job, node_entry_t *node, c
     job_t *record = &job->record;
     bool has_changed = ended && note_outcome_of_step(record, ended);
     if (record->end_time_ms) {
-        if (wind_up(cluster, job, job_find_share(record, node_name(node))) || has_changed) {
+        AUTO_TEXTS char **common = NULL;
+        if (wind_up(cluster, job, job_find_share(record, node_name(node)), &common) || has_changed) {
             announce_release(cluster, job);
         }
     } else if (ended && ended->wishes.sole) {
@@ -405,6 +421,8 @@ void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, cons
     } else if (failed || interrupted) {
         record->hold = failed ? HOLD_LAUNCH_FAILED : record->hold;
         job_stop(cluster, job, STOP_REQUEUE);
+    } else if (arrlen(record->steps)) {
+        announce_soon(cluster, job);
     } else {
         move_on(cluster, job);
     }
@@ -421,7 +439,8 @@ void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step) {
         record->start_time_ms = cluster->now_ms; // the wait for its node does not count against its time limit
     }
     text_set(&step->incarnation, node_of(cluster, step->node)->incarnation);
-    order_launch(cluster, record, step);
+    AUTO_TEXTS char **common = NULL;
+    order_launch(cluster, record, step, &common);
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 }
 

@@ -35,15 +35,16 @@ void order_batch_step(cluster_t *cluster, const job_t *job, order_t order) {
     }
 }
 
-void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step) {
+void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step, char ***common) {
     const settings_t *settings = &cluster->conf.settings;
+    *common = *common ? *common : job_common_variables(job, settings);
     AUTO_RECORD(launch)
     launch = {
         .uid = job->uid,
         .gid = job->gid,
         .user = text_copy(job->user),
         .work_dir = text_copy(job->request.work_dir),
-        .variables = job_variables(job, step, settings),
+        .variables = job_variables(*common, job, step, settings),
     };
     if (step->number == STEP_BATCH) {
         launch.bounds = job_bounds(cluster, job, node_table_find(&cluster->nodes, step->node));

@@ -8,7 +8,8 @@ void order_send(cluster_t *cluster, node_entry_t *node, order_t order);
 
 // The same, about one of a job's steps and to that step's node.
 void order_step(cluster_t *cluster, const job_t *job, const own_step_t *step, order_t order);
-void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step);
+// `*common` starts as NULL, and keeps what launches of the job on several nodes share. The caller frees it.
+void order_launch(cluster_t *cluster, const job_t *job, const own_step_t *step, char ***common);
 
 // To the job's batch script, if that is running.
 void order_batch_step(cluster_t *cluster, const job_t *job, order_t order);

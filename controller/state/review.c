@@ -109,6 +109,9 @@ static void retire(cluster_t *cluster, job_entry_t *job) {
 }
 
 bool job_review(cluster_t *cluster, job_entry_t *job) {
+    if (job->has_unannounced_news) {
+        job_announce(cluster, job, TOPIC_JOB_UPDATED);
+    }
     if (job->phase_is_news) {
         spread_news(cluster, job);
     }
