@@ -211,7 +211,7 @@ static const conf_key_t controller_options[] = {
     {"preempt_send_user_signal", UNSUPPORTED("a job that is preempted gets SIGTERM, not its --signal")},
     {"reboot_from_controller", NO_POWER_SAVING},
     {"reconfig_on_restart", NOT_NEEDED("only the head ever reads this file")},
-    {"rl_*", UNSUPPORTED("users' requests are not rate-limited")},
+    {"rl_*", UNSUPPORTED("the limits on one user's requests are fixed")},
     {"user_resv_delete", UNSUPPORTED("only administrators delete reservations")},
     {"validate_nodeaddr_threads", TUNING},
 };
