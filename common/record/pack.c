@@ -151,6 +151,19 @@ bytes_t record_pack_selected(const record_type_t *type, const void *record, cons
     return buffer.bytes;
 }
 
+bytes_t record_pack_list_of_packed(const char *field, const bytes_t *elements) {
+    buffer_t buffer = {0};
+    msgpack_packer packer;
+    msgpack_packer_init(&packer, &buffer, buffer_write);
+    msgpack_pack_map(&packer, 1);
+    pack_text(&packer, field);
+    msgpack_pack_array(&packer, arrlenu(elements));
+    EACH(element, elements) {
+        buffer_write(&buffer, (const char *)element->data, element->size);
+    }
+    return buffer.bytes;
+}
+
 bytes_t record_pack(const record_type_t *type, const void *record) {
     return record_pack_selected(type, record, NULL);
 }

@@ -69,13 +69,21 @@ bool field_is_empty(const field_t *field, const void *record) {
     return true;
 }
 
+static bool is_pointer(const field_t *field) {
+    return field->is_list || field->kind == FIELD_TEXT || field->kind == FIELD_BYTES;
+}
+
+bool field_is_zero(const field_t *field, const void *record) {
+    return is_pointer(field) ? !*(void *const *)member(field, record) : field_is_empty(field, record);
+}
+
+size_t field_size(const field_t *field) {
+    return field->is_list ? sizeof(void *) : value_size(field);
+}
+
 // Most fields are numbers or empty, and are passed over with one test.
 static bool owns_something(const field_t *field, const void *record) {
-    if (!field->is_list && field->kind == FIELD_RECORD) {
-        return true;
-    }
-    bool is_pointer = field->is_list || field->kind == FIELD_TEXT || field->kind == FIELD_BYTES;
-    return is_pointer && *(void *const *)member(field, record);
+    return is_pointer(field) ? !field_is_zero(field, record) : field->kind == FIELD_RECORD;
 }
 
 static void free_fields(const record_type_t *type, void *record);
@@ -139,7 +147,7 @@ static void detach_fields(const record_type_t *type, void *record) {
 
 void field_assign(const field_t *field, void *target, const void *source) {
     field_release(field, target);
-    memcpy(member(field, target), member(field, source), field->is_list ? sizeof(void *) : value_size(field));
+    memcpy(member(field, target), member(field, source), field_size(field));
     detach_field(field, target);
 }
 

@@ -56,6 +56,10 @@ void *field_value(const field_t *field, const void *record, size_t index);
 // The place for one more value: a new zeroed element of a list, else the field itself.
 void *field_add_value(const field_t *field, void *record);
 bool field_is_empty(const field_t *field, const void *record);
+// Stricter, and not for a lone record: a text or list that is empty may still have its allocation.
+bool field_is_zero(const field_t *field, const void *record);
+// Of its member in the struct.
+size_t field_size(const field_t *field);
 // Frees what the field owns, and leaves its pointers dangling.
 void field_release(const field_t *field, void *record);
 // Replaces the field of `target` with a copy of that of `source`.
@@ -78,6 +82,8 @@ selection_t *selection_new(const record_type_t *type, char *const *paths);
 void selection_destroy(selection_t **selection);
 // Packs the chosen fields, or all if `selection` is NULL.
 bytes_t record_pack_selected(const record_type_t *type, const void *record, const selection_t *selection);
+// A record whose one field is a list of records that are packed already, given as a growing array.
+bytes_t record_pack_list_of_packed(const char *field, const bytes_t *elements);
 
 // Unpacks untrusted bytes into `record`: lists are appended to, other fields replaced. An error names the field.
 // After one, the record may be partly filled and must still be cleared.

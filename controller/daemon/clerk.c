@@ -55,6 +55,11 @@ void clerk_take(clerk_t *clerk, const message_t *message) {
     }
 }
 
+bool clerk_continue(clerk_t *clerk) {
+    desk_continue(&clerk->desk, clerk->core, &clerk->journal.batch, clock_wall_ms());
+    return clerk->desk.long_tasks;
+}
+
 static void review_waiting(clerk_t *clerk, bool looks_at_clock) {
     journal_t *journal = &clerk->journal;
     desk_review_waiting(&clerk->desk, clerk->core, &journal->batch, &journal->changed, looks_at_clock, clock_wall_ms());

@@ -28,6 +28,11 @@ struct parked_share {
     int64_t value;
 };
 
+typedef struct long_task {
+    envelope_t request;
+    answer_t answer;
+} long_task_t;
+
 char *desk_key_of(const envelope_t *envelope) {
     AUTO_FREE char *party = sender_party(&envelope->sender);
     return text_is_empty(envelope->key) ? NULL : text_format("%s/%s", party, envelope->key);
@@ -74,7 +79,20 @@ static void discard(desk_t *desk, ptrdiff_t index) {
     (void)shdel(desk->answers, key);
 }
 
+static void drop_long_task(desk_t *desk, long_task_t *task) {
+    envelope_clear(&task->request);
+    answer_clear(&task->answer);
+    ptrdiff_t index = task - desk->long_tasks;
+    arrdel(desk->long_tasks, index);
+    if (arrlen(desk->long_tasks) == 0) {
+        arrfree(desk->long_tasks);
+    }
+}
+
 void desk_clear(desk_t *desk) {
+    while (desk->long_tasks) {
+        drop_long_task(desk, &arrlast(desk->long_tasks));
+    }
     while (shlen(desk->answers)) {
         discard(desk, shlen(desk->answers) - 1);
     }
@@ -126,6 +144,12 @@ static void send_filed(desk_t *desk, batch_t *batch, const envelope_t *request, 
     send_page(batch, request, &filed->answer);
 }
 
+// However many users ask for all of the controller's time, together they leave some over.
+static void charge(desk_t *desk, const sender_t *sender, int64_t start_us) {
+    int64_t cost_us = (clock_steady_us() - start_us) * (MAX(desk->allowances.heavy_count, 1) + 1);
+    allowance_charge(&desk->allowances, sender, cost_us, start_us);
+}
+
 static answer_t work_out(desk_t *desk, core_t *core, const message_t *request, const verb_t *verb, int64_t now_ms) {
     const envelope_t *envelope = &request->envelope;
     answer_t answer = {0};
@@ -136,14 +160,7 @@ static answer_t work_out(desk_t *desk, core_t *core, const message_t *request, c
     }
     int64_t start_us = clock_steady_us();
     answer = core_request(core, now_ms, &envelope->sender, verb, request->body);
-    // However many users ask for all of the controller's time, together they leave some over.
-    int64_t cost_us = (clock_steady_us() - start_us) * (MAX(desk->allowances.heavy_count, 1) + 1);
-    allowance_charge(&desk->allowances, &envelope->sender, cost_us, start_us);
-    if (arrlen(answer.pages) > 1 && desk->parked_bytes > MAX_PARKED_PAGE_BYTES) {
-        answer_clear(&answer);
-        problem_set(&answer.problem, PROBLEM_TOO_MANY_JOBS, text_copy("too many long listings are waiting to be read"),
-                    NULL);
-    }
+    charge(desk, &envelope->sender, start_us);
     return answer;
 }
 
@@ -169,6 +186,59 @@ static void keep_waiting(desk_t *desk, batch_t *batch, const message_t *request,
     }
 }
 
+static void deliver_reading(desk_t *desk, batch_t *batch, const envelope_t *request, answer_t *answer, int64_t now_ms) {
+    if (arrlen(answer->pages) > 1 && desk->parked_bytes > MAX_PARKED_PAGE_BYTES) {
+        answer_clear(answer);
+        problem_set(&answer->problem, PROBLEM_TOO_MANY_JOBS, text_copy("too many long listings are waiting to be read"),
+                    NULL);
+    }
+    send_page(batch, request, answer);
+    AUTO_FREE char *key = desk_key_of(request);
+    if (key && arrlen(answer->pages) > 1) {
+        file(desk, key, (filed_t){.answer = TAKE(*answer), .expiry_ms = now_ms + PAGES_KEPT_MS, .stored = false});
+    }
+}
+
+// A request that is sent again may have come by another way, so the answer goes to the latest copy.
+static bool renew_long_task(desk_t *desk, const envelope_t *request, const char *key) {
+    EACH(task, desk->long_tasks) {
+        AUTO_FREE char *task_key = desk_key_of(&task->request);
+        if (key && text_equal(key, task_key)) {
+            record_assign(envelope_type(), &task->request, request);
+            return true;
+        }
+    }
+    return false;
+}
+
+// One at a time, since each holds its rows until it is done; but those who have had their share of time go last.
+static long_task_t *next_long_task(desk_t *desk) {
+    EACH(task, desk->long_tasks) {
+        if (!allowance_is_spent(&desk->allowances, &task->request.sender, clock_steady_us())) {
+            return task;
+        }
+    }
+    return desk->long_tasks;
+}
+
+void desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms) {
+    long_task_t *task = next_long_task(desk);
+    if (!task) {
+        return;
+    }
+    if (task->request.deadline_ms < now_ms) {
+        drop_long_task(desk, task);
+        return;
+    }
+    int64_t start_us = clock_steady_us();
+    core_continue(core, now_ms, &task->request.sender, &task->answer);
+    charge(desk, &task->request.sender, start_us);
+    if (!task->answer.unfinished) {
+        deliver_reading(desk, batch, &task->request, &task->answer, now_ms);
+        drop_long_task(desk, task);
+    }
+}
+
 // A refusal is kept too: a copy of the request that is still on its way must not succeed after the client has been told
 // that it failed.
 static void take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t due_ms,
@@ -180,7 +250,7 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
         send_filed(desk, batch, envelope, filed, now_ms);
         return;
     }
-    if (envelope->deadline_ms < now_ms) {
+    if (envelope->deadline_ms < now_ms || renew_long_task(desk, envelope, key)) {
         return;
     }
     AUTO_RECORD(problem) excess = {0};
@@ -194,8 +264,10 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
         keep_waiting(desk, batch, request, answer.awaited, due_ms);
         return;
     }
-    send_page(batch, envelope, &answer);
-    if (key && verb && verb->changes && envelope->sender.uid != NO_UID) {
+    if (answer.unfinished) {
+        arrput(desk->long_tasks, ((long_task_t){envelope_copy(envelope), TAKE(answer)}));
+    } else if (key && verb && verb->changes && envelope->sender.uid != NO_UID) {
+        send_page(batch, envelope, &answer);
         int64_t expiry_ms = envelope->deadline_ms + KEPT_PAST_DEADLINE_MS;
         kept_answer_t kept = {key, expiry_ms, answer.problem, answer.pages ? answer.pages[0] : (bytes_t){0},
                               expiry_ms - now_ms};
@@ -209,8 +281,8 @@ static void take_request(desk_t *desk, core_t *core, batch_t *batch, const messa
                        .expiry_ms = expiry_ms,
                        .steady_expiry_ms = clock_steady_ms() + kept.life_ms,
                        .stored = true});
-    } else if (key && arrlen(answer.pages) > 1) {
-        file(desk, key, (filed_t){.answer = TAKE(answer), .expiry_ms = now_ms + PAGES_KEPT_MS, .stored = false});
+    } else {
+        deliver_reading(desk, batch, envelope, &answer, now_ms);
     }
 }
 

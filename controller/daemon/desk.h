@@ -14,6 +14,7 @@ typedef struct {
     struct parked_share *shares; // of those bytes, by sender
     allowances_t allowances;     // of the controller's time
     waiting_room_t waiting_room;
+    struct long_task *long_tasks; // answers that are unfinished, oldest first
 } desk_t;
 
 // Forgets everything, and takes the answers that the store has.
@@ -22,6 +23,9 @@ void desk_clear(desk_t *desk);
 
 // Adds the reply to `batch`, unless the request has expired or waits for news.
 void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms);
+
+// Works a little more on one of the unfinished answers, if there are any.
+void desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms);
 
 // Takes up again the requests that wait for what is in `*changed`, which is emptied however it grows meanwhile; and,
 // with `looks_at_clock`, those that have waited long enough.

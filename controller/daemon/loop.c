@@ -64,6 +64,9 @@ static void on_flush(uv_idle_t *flush) {
     if (loop->fatal_error) {
         return;
     }
+    if (!loop->stopping && clerk_continue(clerk)) {
+        uv_idle_start(flush, on_flush);
+    }
     if (!clerk->committing) {
         mail_keeper_tend(&loop->mail, &clerk->core->cluster->conf.settings, clerk->last_published);
     }

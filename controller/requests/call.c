@@ -42,6 +42,13 @@ selection_t *selection_of_rows(const record_type_t *listing, char *const *fields
     return paths ? selection_new(listing, paths) : NULL;
 }
 
+void pages_free(bytes_t **pages) {
+    EACH(page, *pages) {
+        bytes_free(page);
+    }
+    arrfree(*pages);
+}
+
 void call_turn_page(call_t *call, const record_type_t *type, void *listing) {
     arrput(call->pages, record_pack(type, listing));
     record_clear(type, listing);

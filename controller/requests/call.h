@@ -10,6 +10,8 @@ typedef struct {
     int64_t number; // or NO_STEP
 } awaited_t;
 
+typedef struct job_lister job_lister_t;
+
 typedef struct {
     cluster_t *cluster;
     scheduler_t *scheduler;
@@ -18,6 +20,7 @@ typedef struct {
     problem_t *problem;
     bytes_t *pages;    // a listing's, packed; if there are none, the handler's reply is the one page
     awaited_t awaited; // the answer is no news: the sender would rather have it worked out again when this changes
+    job_lister_t *unfinished; // a long listing, whose pages are still to come
 } call_t;
 
 bool call_is_by_admin(const call_t *call);
@@ -37,6 +40,8 @@ bool call_check_privacy(const call_t *call, private_kind_t kind);
 
 // The selection for a listing whose `rows` are to carry these fields; NULL, for all, if there are none.
 selection_t *selection_of_rows(const record_type_t *listing, char *const *fields);
+
+void pages_free(bytes_t **pages);
 
 // Packs the listing as the next page, and clears it.
 void call_turn_page(call_t *call, const record_type_t *type, void *listing);

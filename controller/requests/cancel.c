@@ -12,7 +12,7 @@ static bool is_cancellation(const cancel_request_t *request) {
 }
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     bool will_come_back = record->stopped_by != STOP_CANCEL && record->stopped_by != STOP_TIME_LIMIT;
     if (job_state_is_final(record->state) ||
         !(is_cancellation(request) ? will_come_back : record->stopped_by == STOP_NONE)) {
@@ -28,9 +28,9 @@ static void apply(call_t *call, job_entry_t *job, const void *untyped) {
                             (order_t){.kind = ORDER_SIGNAL, .signal = request->signal, .target = request->target});
         return;
     }
-    job->record.cancel_requested = true;
-    job->record.cancel_uid = call->sender->uid;
-    if (job->record.state == JOB_PENDING) {
+    job_record(job)->cancel_requested = true;
+    job_record(job)->cancel_uid = call->sender->uid;
+    if (job_record(job)->state == JOB_PENDING) {
         job_withdraw(call->cluster, job, JOB_CANCELLED, job_own_obstacle(call->cluster, job));
     } else {
         job_stop(call->cluster, job, STOP_CANCEL);

@@ -2,6 +2,7 @@
 
 #include "common/limits.h"
 #include "controller/requests/call.h"
+#include "controller/requests/job_lister.h"
 #include "controller/requests/officers.h"
 #include "controller/state/leases.h"
 #include "controller/state/node_service.h"
@@ -105,10 +106,8 @@ void core_destroy(core_t **core) {
 
 void answer_clear(answer_t *answer) {
     problem_clear(&answer->problem);
-    EACH(page, answer->pages) {
-        bytes_free(page);
-    }
-    arrfree(answer->pages);
+    pages_free(&answer->pages);
+    job_lister_destroy(&answer->unfinished);
 }
 
 static void schedule(core_t *core, void (*how)(scheduler_t *scheduler)) {
@@ -155,6 +154,7 @@ void core_tick(core_t *core, int64_t now_ms) {
     leases_count_second(core->cluster);
     quota_patrol(core->cluster);
     settle(core);
+    job_table_fold(&core->cluster->jobs);
 }
 
 static bool check_role(const route_t *route, const sender_t *sender, problem_t *problem) {
@@ -198,7 +198,8 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
                    .problem = &answer.problem};
     if (check_role(route, &promoted, call.problem) && route->handle(&call, request, reply)) {
         answer.pages = call.pages;
-        if (!answer.pages) {
+        answer.unfinished = call.unfinished;
+        if (!answer.pages && !answer.unfinished) {
             array_put_snugly(answer.pages, record_pack(verb->reply(), reply));
         }
     }
@@ -206,6 +207,17 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
     settle(core);
     statistics_count_request(core->cluster, verb->name, sender->uid, start_us);
     return answer;
+}
+
+void core_continue(core_t *core, int64_t now_ms, const sender_t *sender, answer_t *answer) {
+    core->paused = false;
+    move_clock(core, now_ms);
+    sender_t promoted = promote(sender, sender_level(core->cluster, sender), find_route(verb_job_list.name));
+    call_t call = {
+        .cluster = core->cluster, .scheduler = &core->scheduler, .sender = &promoted, .unfinished = answer->unfinished};
+    job_lister_continue(&call);
+    answer->pages = call.pages;
+    answer->unfinished = call.unfinished;
 }
 
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {

@@ -18,8 +18,9 @@ void core_destroy(core_t **core);
 
 typedef struct {
     problem_t problem;
-    bytes_t *pages;    // a growing array of packed replies; empty if there is a problem
-    awaited_t awaited; // as in call_t
+    bytes_t *pages;           // a growing array of packed replies; empty if there is a problem
+    awaited_t awaited;        // as in call_t
+    job_lister_t *unfinished; // if there is one, there are no pages yet: see core_continue
 } answer_t;
 
 void answer_clear(answer_t *answer);
@@ -30,6 +31,9 @@ role_t core_least_role(const verb_t *verb);
 
 // The answer may be sent once the effects so far have taken hold.
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body);
+
+// Works a little more on an answer to `sender` that is unfinished. Any other input may come between two calls.
+void core_continue(core_t *core, int64_t now_ms, const sender_t *sender, answer_t *answer);
 
 // Its two halves, for a request whose `reply` the loop must partly fill in between them.
 bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_t *problem);

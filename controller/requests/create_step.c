@@ -41,7 +41,7 @@ static bool check_wishes(const step_request_t *request, problem_t *problem) {
 
 static bool check_job(const cluster_t *cluster, const job_entry_t *job, const step_request_t *request,
                       problem_t *problem) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     job_stage_t stage = job_stage(record);
     if (stage == STAGE_OVER || stage == STAGE_QUEUED) {
         return refuse(problem, stage == STAGE_OVER ? PROBLEM_JOB_ENDED : PROBLEM_JOB_PENDING);
@@ -114,15 +114,15 @@ bool handle_step_create(call_t *call, const step_request_t *request, step_grant_
     AUTO_RECORD(lease) lease = lease_of_sender(call->sender, request->start_ticks);
     const step_t *earlier = find_own_step(job, &lease);
     if (earlier) {
-        return grant(call->cluster, &job->record, earlier, reply);
+        return grant(call->cluster, job_record(job), earlier, reply);
     }
     if (!check_job(call->cluster, job, request, problem)) {
         return false;
     }
-    AUTO_RECORD(step) step = new_step(&job->record, request, &lease);
-    bool is_open = job_stage(&job->record) == STAGE_READY && job->record.state == JOB_RUNNING;
+    AUTO_RECORD(step) step = new_step(job_record(job), request, &lease);
+    bool is_open = job_stage(job_record(job)) == STAGE_READY && job_record(job)->state == JOB_RUNNING;
     if (step_lay_out(call->cluster, job, &step, problem) && (is_open || refuse(problem, PROBLEM_NODES_BUSY))) {
-        return grant(call->cluster, &job->record, step_start(call->cluster, job, &step), reply);
+        return grant(call->cluster, job_record(job), step_start(call->cluster, job, &step), reply);
     }
     if (request->patient && problem->code == PROBLEM_NODES_BUSY) {
         call->awaited = (awaited_t){request->job_id, NO_STEP};

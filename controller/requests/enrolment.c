@@ -39,8 +39,8 @@ static bool check_qos(const call_t *call, const job_t *job, const association_en
     }
     const job_entry_t *queued = queued_job(call, job);
     bool is_granted =
-        queued && (call_is_by_admin(call) || (text_equal(queued->record.request.qos, request->qos) &&
-                                              text_equal(queued->record.request.account, request->account)));
+        queued && (call_is_by_admin(call) || (text_equal(job_record(queued)->request.qos, request->qos) &&
+                                              text_equal(job_record(queued)->request.account, request->account)));
     if (qos && (is_granted || texts_contain(member->record.qos, qos->name))) {
         return true;
     }

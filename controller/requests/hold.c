@@ -13,11 +13,11 @@ hold_t hold_placed_by(const call_t *call, const job_t *job, bool as_user) {
 
 // A running job can be held too, which matters if it is requeued.
 static bool check_hold(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    return !job_state_is_final(job->record.state) || refuse(problem, PROBLEM_JOB_FINISHED);
+    return !job_state_is_final(job_record(job)->state) || refuse(problem, PROBLEM_JOB_FINISHED);
 }
 
 static void hold(call_t *call, job_entry_t *job, const void *request) {
-    job->record.hold = hold_placed_by(call, &job->record, ((const job_action_t *)request)->as_user);
+    job_record(job)->hold = hold_placed_by(call, job_record(job), ((const job_action_t *)request)->as_user);
     job_announce(call->cluster, job, TOPIC_JOB_UPDATED);
 }
 
@@ -29,12 +29,12 @@ bool handle_job_hold(call_t *call, const job_action_t *request, job_outcome_t *r
 
 static bool check_release(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
     return check_hold(call, job, request, problem) &&
-           (job->record.hold != HOLD_ADMIN || call_is_by_admin(call) ||
+           (job_record(job)->hold != HOLD_ADMIN || call_is_by_admin(call) ||
             refuse_with_hint(problem, PROBLEM_DENIED, "an administrator holds the job"));
 }
 
 static void release(call_t *call, job_entry_t *job, const void *request) {
-    job->record.hold = HOLD_NONE;
+    job_record(job)->hold = HOLD_NONE;
     job_announce(call->cluster, job, TOPIC_JOB_UPDATED);
 }
 

@@ -64,9 +64,10 @@ static void add_times(job_row_t *row, int64_t now_ms) {
 
 job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, row_extras_t extras) {
     const cluster_t *cluster = scheduler->cluster;
-    const job_t *job = &match->job->record;
+    job_t record = job_glance(match->job);
+    const job_t *job = &record;
     job_row_t row = {
-        .job = *job,
+        .job = record,
         .state = job_shown_state(job),
         .reason = job_reason(scheduler, match->job),
         .priority = job_priority(cluster, job),

@@ -11,7 +11,8 @@ bool handle_job_priorities(call_t *call, const job_filter_t *request, priority_l
         return false;
     }
     EACH(match, found.matches) {
-        const job_t *job = &match->job->record;
+        job_t record = job_glance(match->job);
+        const job_t *job = &record;
         if (match->job->phase != PHASE_WAITING || !job_is_eligible(job, cluster->now_ms)) {
             continue;
         }

@@ -43,7 +43,7 @@ static void keep_waiting_tasks_away(cluster_t *cluster, const array_t *array, co
         }
     }
     EACH(range, waiting) {
-        job_request_t *request = &(*range)->record.request;
+        job_request_t *request = &job_record(*range)->request;
         AUTO_FREE char *excluded = exclusions_with(cluster, request, partition, node);
         if (excluded && !text_equal(excluded, request->excluded_nodes)) {
             text_set(&request->excluded_nodes, excluded);
@@ -55,7 +55,7 @@ static void keep_waiting_tasks_away(cluster_t *cluster, const array_t *array, co
 // A lone job that meets a node with a clean record fails, and says why. The script has not run, so even --no-requeue
 // allows another attempt.
 static void take_failed_launch(cluster_t *cluster, node_entry_t *node, job_entry_t *job, const char *cause) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     bad_run_t *run = &node->bad_run;
     run->since_ms = run->count++ ? run->since_ms : cluster->now_ms;
     text_set(&run->cause, cause);
@@ -117,7 +117,7 @@ void node_faults_review(cluster_t *cluster, node_entry_t *node, job_entry_t *job
     } else if (result->node_is_suspect) {
         take_failed_launch(cluster, node, job, result->failure);
     } else if (text_is_empty(result->failure) && !result->stopped_by) {
-        take_good_launch(cluster, node, &job->record);
+        take_good_launch(cluster, node, job_record(job));
     }
 }
 

@@ -8,19 +8,20 @@
 #include "controller/state/steps.h"
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    bool started = job->record.state != JOB_PENDING && !job_find_step(&job->record, STEP_PROLOG, NULL);
-    if (job->record.interactive && job_stage(&job->record) == STAGE_READY) {
+    const job_t *record = job_record(job);
+    bool started = record->state != JOB_PENDING && !job_find_step(record, STEP_PROLOG, NULL);
+    if (record->interactive && job_stage(record) == STAGE_READY) {
         return arrlen(job->steps) ||
                refuse_with_hint(problem, PROBLEM_DISABLED, "the job runs no script or step that could show it");
     }
-    return job_find_step(&job->record, STEP_BATCH, NULL) ||
+    return job_find_step(record, STEP_BATCH, NULL) ||
            refuse(problem, started ? PROBLEM_JOB_ENDED : PROBLEM_JOB_PENDING);
 }
 
 static void apply(call_t *call, job_entry_t *job, const void *request) {
     order_t order = {.kind = ORDER_NOTIFY, .text = ((const job_action_t *)request)->message};
-    order_batch_step(call->cluster, &job->record, order);
-    if (job->record.interactive) {
+    order_batch_step(call->cluster, job_record(job), order);
+    if (job_record(job)->interactive) {
         order_tasks(call->cluster, job->steps[0], step_running_part(job->steps[0], NULL), order);
     }
 }

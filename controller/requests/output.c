@@ -34,8 +34,8 @@ static bool find_job(cluster_t *cluster, const char *name, job_t *job) {
     }
     array_t *array = task == NO_TASK ? NULL : job_table_find_array(&cluster->jobs, id);
     const job_entry_t *queued = array ? array_find_task(array, task) : job_table_find(&cluster->jobs, id);
-    if (queued && is_named(&queued->record, id, task)) {
-        *job = job_copy(&queued->record);
+    if (queued && is_named(job_record(queued), id, task)) {
+        *job = job_copy(job_record(queued));
         return true;
     }
     AUTO_ARRAY job_t *recalled = cluster->world.recall_jobs(cluster->world.context, id);

@@ -73,7 +73,7 @@ static bool is_listed(const step_id_t *steps, step_id_t wanted) {
 
 // Orders about a running step may have been lost.
 static void repeat_orders(cluster_t *cluster, wanted_t wanted) {
-    const job_t *job = &wanted.job->record;
+    const job_t *job = job_record(wanted.job);
     if (wanted.part && (wanted.step->stopped_by || job->suspend_time_ms)) {
         order_t order = wanted.step->stopped_by ? step_stop_order(wanted.step) : run_state_order(job);
         order_tasks(cluster, wanted.step, wanted.part, order);
@@ -88,9 +88,9 @@ static step_id_t *wanted_steps(cluster_t *cluster, const node_entry_t *node) {
     EACH(claim, node->ledger.claims) {
         job_entry_t *job = job_table_find(&cluster->jobs, claim->job_id);
         job_table_touch(&cluster->jobs, job); // its time limit was not enforced while the node was away
-        EACH(step, job->record.steps) {
+        EACH(step, job_record(job)->steps) {
             if (text_equal(step->node, node_name(node))) {
-                arrput(wanted, step_id_of(&job->record, step));
+                arrput(wanted, step_id_of(job_record(job), step));
             }
         }
         EACH(step, job->steps) {

@@ -8,8 +8,8 @@
 
 wanted_t find_wanted_step(cluster_t *cluster, const node_entry_t *node, step_id_t id) {
     wanted_t wanted = {.job = job_table_find(&cluster->jobs, id.job_id)};
-    if (wanted.job && wanted.job->record.restarts == id.attempt) {
-        wanted.own = job_find_step(&wanted.job->record, id.number, node_name(node));
+    if (wanted.job && job_record(wanted.job)->restarts == id.attempt) {
+        wanted.own = job_find_step(job_record(wanted.job), id.number, node_name(node));
         wanted.step = steps_find(wanted.job, id.number);
         wanted.part = wanted.step ? step_running_part(wanted.step, node_name(node)) : NULL;
     }

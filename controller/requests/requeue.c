@@ -4,7 +4,7 @@
 #include "controller/state/lifecycle.h"
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     if (record->interactive) {
         return refuse(problem, PROBLEM_BATCH_ONLY);
     }
@@ -21,9 +21,9 @@ static bool check(call_t *call, const job_entry_t *job, const void *request, pro
 static void apply(call_t *call, job_entry_t *job, const void *untyped) {
     const job_action_t *request = untyped;
     if (request->hold) {
-        job->record.hold = hold_placed_by(call, &job->record, true);
+        job_record(job)->hold = hold_placed_by(call, job_record(job), true);
     }
-    if (job_state_is_final(job->record.state)) {
+    if (job_state_is_final(job_record(job)->state)) {
         job_revive(call->cluster, job);
     } else {
         job_stop(call->cluster, job, STOP_REQUEUE);

@@ -8,7 +8,7 @@ bool handle_job_script(call_t *call, const script_query_t *request, script_reply
     if (!matches_find(call, &filter, true, &found) || !found.matches) {
         return refuse(call->problem, PROBLEM_INVALID_JOB);
     }
-    const job_t *job = &found.matches[0].job->record;
+    const job_t *job = job_record(found.matches[0].job);
     if (!call_may_manage(call, job)) {
         return refuse_with_hint(call->problem, PROBLEM_WRONG_USER,
                                 "a script is shown to its owner and to administrators");

@@ -7,21 +7,14 @@
 #include "controller/requests/officers.h"
 #include "controller/state/arrays.h"
 
-// A filter, made quick to test.
-typedef struct {
-    const job_filter_t *filter;
-    unsigned states; // a bit for each
-    char **nodes;    // sorted
-} criteria_t;
-
-static void criteria_clear(criteria_t *criteria) {
+void criteria_clear(criteria_t *criteria) {
     texts_free(&criteria->nodes);
 }
 
-static bool prepare(call_t *call, criteria_t *criteria, bool any_state) {
-    const job_filter_t *filter = criteria->filter;
+bool criteria_prepare(call_t *call, const job_filter_t *filter, bool any_state, criteria_t *criteria) {
+    criteria->filter = filter;
     for (job_state_t state = 0; state < job_state_enumeration()->count; state++) {
-        bool wanted = any_state || (!filter->states && !job_state_is_final(state));
+        bool wanted = any_state || filter->any_state || (!filter->states && !job_state_is_final(state));
         criteria->states |= (wanted || texts_contain(filter->states, job_state_name(state))) << state;
     }
     AUTO_FREE char *error = NULL;
@@ -104,7 +97,9 @@ static bool has_reservation(const job_filter_t *filter, const job_t *job) {
     return !filter->reservations;
 }
 
-static bool meets(const call_t *call, const criteria_t *criteria, const job_t *job) {
+bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_entry_t *entry) {
+    job_t record = job_glance(entry);
+    const job_t *job = &record;
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
     return call_sees_job(call, job) && (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
@@ -124,7 +119,7 @@ static void add_tasks(const array_t *array, const index_set_t *wanted, match_t *
         records = array_records(array);
     }
     EACH(job, records) {
-        AUTO_INDEX_SET tasks = index_set_of((*job)->record.array.tasks);
+        AUTO_INDEX_SET tasks = index_set_of(job_record(*job)->array.tasks);
         match_t match = {.job = *job, .tasks = index_set_take(&tasks, wanted), .named = single};
         if (match.tasks.runs) {
             arrput(*matches, match);
@@ -165,7 +160,7 @@ static job_entry_t *add_named(job_table_t *jobs, const char *text, match_t **mat
 }
 
 static int compare_matches(const void *a, const void *b) {
-    return COMPARE(((const match_t *)a)->job->record.id, ((const match_t *)b)->job->record.id);
+    return COMPARE(((const match_t *)a)->job->id, ((const match_t *)b)->job->id);
 }
 
 // Folds the matches of one record, from `first` up to `end`, into one.
@@ -189,7 +184,7 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
     EACH(id, criteria->filter->ids) {
         ptrdiff_t before = arrlen(named);
         job_entry_t *relative = add_named(&call->cluster->jobs, *id, &named);
-        bool visible = relative && call_sees_job(call, &relative->record);
+        bool visible = relative && call_sees_job(call, job_record(relative));
         found->some_job_is_known |= visible;
         if (arrlen(named) == before || !visible) {
             arrput(found->unknown_ids, text_copy(*id));
@@ -201,7 +196,7 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
             end++;
         }
         match_t match = end - first == 1 ? *first : merge(first, end);
-        if (meets(call, criteria, &match.job->record)) {
+        if (criteria_are_met(call, criteria, match.job)) {
             arrput(found->matches, match);
         } else {
             index_set_clear(&match.tasks);
@@ -210,8 +205,8 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
 }
 
 bool matches_find(call_t *call, const job_filter_t *filter, bool ids_find_any_state, matches_t *found) {
-    AUTO(criteria_clear) criteria_t criteria = {.filter = filter};
-    if (!prepare(call, &criteria, filter->any_state || (ids_find_any_state && filter->ids && !filter->states))) {
+    AUTO(criteria_clear) criteria_t criteria = {0};
+    if (!criteria_prepare(call, filter, ids_find_any_state && filter->ids && !filter->states, &criteria)) {
         return false;
     }
     if (filter->ids) {
@@ -219,7 +214,7 @@ bool matches_find(call_t *call, const job_filter_t *filter, bool ids_find_any_st
         return true;
     }
     EACH_JOB(job, &call->cluster->jobs) {
-        if (meets(call, &criteria, &job->record)) {
+        if (criteria_are_met(call, &criteria, job)) {
             arrput(found->matches, (match_t){.job = job});
         }
     }
@@ -236,7 +231,7 @@ void matches_clear(matches_t *found) {
 
 static char *name_of(const match_t *match) {
     AUTO_FREE char *tasks = match->tasks.runs ? index_set_format(&match->tasks) : NULL;
-    job_t narrowed = match->job->record;
+    job_t narrowed = *job_record(match->job);
     narrowed.array.tasks = tasks ? tasks : narrowed.array.tasks;
     return job_name_for_commands(&narrowed);
 }
@@ -249,7 +244,7 @@ static bool names_something(const job_filter_t *filter) {
 
 // Whether the refusal is only that a task has finished before the rest of its array.
 static bool goes_without_saying(const match_t *match) {
-    return !match->named && job_is_finished(&match->job->record) && match->job->array &&
+    return !match->named && job_is_finished(job_record(match->job)) && match->job->array &&
            tally_unfinished(&match->job->array->tally) > 0;
 }
 
@@ -273,8 +268,8 @@ bool act_on_jobs(call_t *call, const job_filter_t *filter, const action_t *actio
     AUTO_ARRAY const match_t **accepted = NULL; // all are judged before any is changed
     EACH(match, found.matches) {
         AUTO_RECORD(problem) problem = {0};
-        if (may_act(call, action, &match->job->record) ? action->check(call, match->job, request, &problem)
-                                                       : refuse(&problem, action->refusal_to_others)) {
+        if (may_act(call, action, job_record(match->job)) ? action->check(call, match->job, request, &problem)
+                                                          : refuse(&problem, action->refusal_to_others)) {
             arrput(accepted, match);
         } else if (!goes_without_saying(match) && arrlen(outcome->refusals) < MAX_LISTED_REFUSALS) {
             arrput(outcome->refusals, ((job_refusal_t){.job = name_of(match), .problem = TAKE(problem)}));

@@ -4,6 +4,17 @@
 #include "common/notation/index_set.h"
 #include "controller/requests/call.h"
 
+// A filter, which it borrows, made quick to test. Its ids are left out.
+typedef struct {
+    const job_filter_t *filter;
+    unsigned states; // a bit for each
+    char **nodes;    // sorted
+} criteria_t;
+
+bool criteria_prepare(call_t *call, const job_filter_t *filter, bool any_state, criteria_t *criteria);
+bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_entry_t *entry);
+void criteria_clear(criteria_t *criteria);
+
 typedef struct {
     job_entry_t *job;
     index_set_t tasks; // if not empty, the filter names just these of the record's tasks

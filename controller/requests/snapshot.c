@@ -50,7 +50,8 @@ static void add_nodes(album_t *album, cluster_t *cluster) {
 
 static void add_jobs(album_t *album, cluster_t *cluster) {
     EACH_JOB(job, &cluster->jobs) {
-        add(album, job_type(), &job->record, job->record.uid);
+        job_t record = job_glance(job);
+        add(album, job_type(), &record, record.uid);
     }
 }
 

@@ -39,7 +39,8 @@ bool handle_step_list(call_t *call, const step_query_t *request, step_listing_t 
     }
     int64_t bulk = 0;
     EACH(match, found.matches) {
-        const job_t *job = &match->job->record;
+        job_t record = job_glance(match->job);
+        const job_t *job = &record;
         EACH(step, match->job->steps) {
             add_row(call, reply, step_copy(*step), &bulk);
         }
@@ -76,9 +77,10 @@ bool handle_step_cancel(call_t *call, const step_cancel_t *request, nothing_t *r
     bool is_found = false;
     EACH(match, found.matches) {
         job_entry_t *job = match->job;
+        const job_t *record = job_record(job);
         step_t *step = steps_find(job, request->number);
-        bool is_script = request->number == STEP_BATCH && job_find_step(&job->record, STEP_BATCH, NULL);
-        if (!call_may_manage(call, &job->record) && !(step && call_may_enter(call, &job->record))) {
+        bool is_script = request->number == STEP_BATCH && job_find_step(record, STEP_BATCH, NULL);
+        if (!call_may_manage(call, record) && !(step && call_may_enter(call, record))) {
             return refuse(call->problem, PROBLEM_DENIED); // an array's tasks have one owner, so nothing has been done
         }
         if (step) {
@@ -86,7 +88,7 @@ bool handle_step_cancel(call_t *call, const step_cancel_t *request, nothing_t *r
         } else if (is_script) {
             order_t order = {
                 .kind = ORDER_SIGNAL, .signal = request->signal ? request->signal : SIGKILL, .target = SIGNAL_ALL};
-            order_batch_step(call->cluster, &job->record, order);
+            order_batch_step(call->cluster, record, order);
         }
         is_found |= step || is_script;
     }

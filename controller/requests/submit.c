@@ -72,7 +72,7 @@ static bool parse_array(const call_t *call, const char *text, array_part_t *arra
 static bool is_within_users_part(job_table_t *jobs, const job_t *newcomer, int64_t part) {
     int64_t count = MAX(1, newcomer->array.count);
     for (job_entry_t *job = job_table_first(jobs); job && count <= part; job = job_table_next(job)) {
-        count += job->record.uid == newcomer->uid && job->phase <= PHASE_ACTIVE ? job->task_count : 0;
+        count += job_record(job)->uid == newcomer->uid && job->phase <= PHASE_ACTIVE ? job->task_count : 0;
     }
     return count <= part;
 }
@@ -144,10 +144,10 @@ bool handle_job_submit(call_t *call, const submission_t *request, submit_reply_t
     }
     reply->sequence = cluster->world.last_sequence(cluster->world.context);
     job_entry_t *job = job_table_add(&cluster->jobs, &record);
-    reply->job_id = job->record.id;
-    cluster->world.save_contents(cluster->world.context, job->record.id, request->script, &request->context);
+    reply->job_id = job->id;
+    cluster->world.save_contents(cluster->world.context, job->id, request->script, &request->context);
     dependencies_watch(cluster, job);
-    leases_watch(cluster, job->record.id, NO_STEP);
+    leases_watch(cluster, job->id, NO_STEP);
     job_announce(cluster, job, TOPIC_JOB_SUBMITTED);
     dependencies_catch_up(cluster, job);
     return true;

@@ -13,8 +13,8 @@ static bool check_started(const call_t *call, const job_t *job, problem_t *probl
 }
 
 static bool check_suspend(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    return check_started(call, &job->record, problem) &&
-           (job->record.state == JOB_RUNNING || refuse(problem, PROBLEM_JOB_NOT_RUNNING));
+    return check_started(call, job_record(job), problem) &&
+           (job_record(job)->state == JOB_RUNNING || refuse(problem, PROBLEM_JOB_NOT_RUNNING));
 }
 
 static void suspend(call_t *call, job_entry_t *job, const void *request) {
@@ -28,8 +28,8 @@ bool handle_job_suspend(call_t *call, const job_action_t *request, job_outcome_t
 
 // As in Slurm, it gets its CPUs back even if other jobs have been given them meanwhile.
 static bool check_resume(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
-    return check_started(call, &job->record, problem) &&
-           (job->record.state == JOB_SUSPENDED || refuse(problem, PROBLEM_JOB_NOT_SUSPENDED));
+    return check_started(call, job_record(job), problem) &&
+           (job_record(job)->state == JOB_SUSPENDED || refuse(problem, PROBLEM_JOB_NOT_SUSPENDED));
 }
 
 static void resume(call_t *call, job_entry_t *job, const void *request) {

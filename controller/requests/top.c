@@ -4,7 +4,8 @@
 #include "controller/state/lifecycle.h"
 
 static bool has_a_place(const job_entry_t *job) {
-    return job->phase == PHASE_WAITING && job->record.hold == HOLD_NONE && !job->record.request.priority;
+    job_t record = job_glance(job);
+    return job->phase == PHASE_WAITING && record.hold == HOLD_NONE && !record.request.priority;
 }
 
 static bool check(call_t *call, const job_entry_t *job, const void *request, problem_t *problem) {
@@ -26,22 +27,24 @@ static int compare_standings(const void *a, const void *b) {
     const standing_t *first = a;
     const standing_t *second = b;
     int order = COMPARE(second->priority, first->priority);
-    return order ? order : COMPARE(first->job->record.id, second->job->record.id);
+    return order ? order : COMPARE(first->job->id, second->job->id);
 }
 
 static void move_to(cluster_t *cluster, job_entry_t *job, int64_t priority) {
-    job->record.request.nice += job_priority(cluster, &job->record) - priority;
+    job_record(job)->request.nice += job_priority(cluster, job_record(job)) - priority;
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 }
 
 static void apply(call_t *call, job_entry_t *job, const void *request) {
     cluster_t *cluster = call->cluster;
-    int64_t own_priority = job_priority(cluster, &job->record);
+    const job_t *record = job_record(job);
+    int64_t own_priority = job_priority(cluster, record);
     AUTO_ARRAY standing_t *ahead = NULL;
     EACH_JOB(other, &cluster->jobs) {
-        standing_t place = {other, job_priority(cluster, &other->record)};
-        if (has_a_place(other) && other->record.uid == job->record.uid && place.priority > own_priority &&
-            text_equal(other->record.request.partition, job->record.request.partition)) {
+        job_t rival = job_glance(other);
+        standing_t place = {other, job_priority(cluster, &rival)};
+        if (rival.uid == record->uid && has_a_place(other) && place.priority > own_priority &&
+            text_equal(rival.request.partition, record->request.partition)) {
             arrput(ahead, place);
         }
     }

@@ -146,16 +146,16 @@ static bool change(const call_t *call, const job_t *before, job_t *job, const jo
 }
 
 static bool check(call_t *call, const job_entry_t *job, const void *update, problem_t *problem) {
-    if (job_state_is_final(job->record.state)) {
+    if (job_state_is_final(job_record(job)->state)) {
         return refuse(problem, PROBLEM_JOB_FINISHED);
     }
-    AUTO_RECORD(job) changed = job_copy(&job->record);
-    return change(call, &job->record, &changed, update, problem);
+    AUTO_RECORD(job) changed = job_copy(job_record(job));
+    return change(call, job_record(job), &changed, update, problem);
 }
 
 // The change can still fail here, if it would close a circle of dependencies with one just made to another job.
 static void apply(call_t *call, job_entry_t *job, const void *update) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     AUTO_RECORD(problem) problem = {0};
     AUTO_RECORD(job) changed = job_copy(record);
     bool good = change(call, record, &changed, update, &problem);

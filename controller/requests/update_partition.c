@@ -89,7 +89,8 @@ bool handle_partition_delete(call_t *call, const partition_change_t *request, no
         return refuse(call->problem, PROBLEM_INVALID_PARTITION);
     }
     EACH_JOB(job, &call->cluster->jobs) {
-        AUTO_TEXTS char **names = text_split(text_or(job->record.partition, job->record.request.partition), ",");
+        job_t record = job_glance(job);
+        AUTO_TEXTS char **names = text_split(text_or(record.partition, record.request.partition), ",");
         if (job->phase <= PHASE_ACTIVE && texts_contain(names, request->name)) {
             return refuse(call->problem, PROBLEM_PARTITION_IN_USE);
         }

@@ -93,7 +93,7 @@ static bool check_node(cluster_t *cluster, const reservation_t *record, const sp
         }
     }
     EACH(claim, node->ledger.claims) {
-        const job_t *job = &job_table_find(&cluster->jobs, claim->job_id)->record;
+        const job_t *job = job_record(job_table_find(&cluster->jobs, claim->job_id));
         if (job_is_under_way(job) && !reservation_has(record, RESERVED_OVER_JOBS) &&
             !reservation_is_used_by(record, job) && job_leaves_at_ms(cluster, job) > record->start_time_ms) {
             return refuse_with_hint(problem, PROBLEM_NODES_BUSY,
@@ -216,9 +216,9 @@ bool handle_reservation_delete(call_t *call, const reservation_t *request, nothi
         return refuse(call->problem, PROBLEM_INVALID_RESERVATION);
     }
     EACH_JOB(job, &call->cluster->jobs) {
-        if (reservation_is_used_by(&reservation->record, &job->record)) {
-            return refuse_with_hint(call->problem, PROBLEM_RESERVATION_IN_USE, "by job %" PRId64 ", at least",
-                                    job->record.id);
+        job_t record = job_glance(job);
+        if (reservation_is_used_by(&reservation->record, &record)) {
+            return refuse_with_hint(call->problem, PROBLEM_RESERVATION_IN_USE, "by job %" PRId64 ", at least", job->id);
         }
     }
     reservation_delete(call->cluster, reservation);

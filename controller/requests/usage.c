@@ -6,8 +6,8 @@
 
 static bool runs_on(const job_entry_t *job, int64_t number, const char *node) {
     if (number == STEP_BATCH) {
-        return job_is_under_way(&job->record) && !job->record.interactive &&
-               text_equal(job->record.shares[0].node, node);
+        return job_is_under_way(job_record(job)) && !job_record(job)->interactive &&
+               text_equal(job_record(job)->shares[0].node, node);
     }
     const step_t *step = steps_find(job, number);
     return step && step_running_part(step, node);
@@ -15,10 +15,10 @@ static bool runs_on(const job_entry_t *job, int64_t number, const char *node) {
 
 static bool check(call_t *call, const usage_query_t *request, const job_entry_t *job, const node_entry_t *node) {
     problem_t *problem = call->problem;
-    if (!job || !call_sees_job(call, &job->record)) {
+    if (!job || !call_sees_job(call, job_record(job))) {
         return refuse_with_detail(problem, PROBLEM_INVALID_JOB, "there is no job %" PRId64, request->job_id);
     }
-    if (!call_may_manage(call, &job->record)) {
+    if (!call_may_manage(call, job_record(job))) {
         return refuse_with_detail(problem, PROBLEM_DENIED,
                                   "a running job's use is shown to its owner and administrators");
     }
@@ -35,7 +35,6 @@ const node_entry_t *refer_step_usage(call_t *call, const usage_query_t *request,
     if (!check(call, request, job, node)) {
         return NULL;
     }
-    referral->question =
-        record_pack(step_id_type(), &(step_id_t){job->record.id, job->record.restarts, request->number});
+    referral->question = record_pack(step_id_type(), &(step_id_t){job->id, job_record(job)->restarts, request->number});
     return node;
 }

@@ -37,7 +37,7 @@ static void tell_turn(telling_t *telling, ticket_t *own) {
     if (!first) {
         return;
     }
-    const char *name = say_blocker(telling, &first->record);
+    const char *name = say_blocker(telling, job_record(first));
     const booking_t *booking = plan_booking_of(&scheduler->plan, first);
     AUTO_FREE char *sentence = count == 1 ? text_format("One job goes before it: %s", name)
                                           : text_format("%s%" PRId64 " jobs go before it, first %s",
@@ -118,12 +118,12 @@ static void tell_array(telling_t *telling, const tally_t *tally) {
 static void tell_queued(telling_t *telling, const match_t *matches) {
     const match_t *chosen = matches;
     EACH(match, matches) {
-        chosen = interest_of(&match->job->record) > interest_of(&chosen->job->record) ? match : chosen;
+        chosen = interest_of(job_record(match->job)) > interest_of(job_record(chosen->job)) ? match : chosen;
     }
-    job_t shown = chosen->job->record;
+    job_t shown = *job_record(chosen->job);
     shown.array.tasks =
         chosen->tasks.runs ? (char *)keep(telling, index_set_format(&chosen->tasks)) : shown.array.tasks;
-    telling->job = &chosen->job->record;
+    telling->job = job_record(chosen->job);
     telling->reply->job = job_name_for_commands(&shown);
     telling->reply->reason = job_reason(telling->call->scheduler, chosen->job);
     if (arrlen(matches) > 1 && chosen->job->array) {

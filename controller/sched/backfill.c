@@ -56,7 +56,7 @@ static bool cluster_is_full(scheduler_t *scheduler) {
 
 // Whether its prospects are those of any such line of its form, but for the jobs that are planned before it.
 static bool is_plain(scheduler_t *scheduler, line_t *line) {
-    const job_t *job = &line_head(line)->job->record;
+    const job_t *job = job_record(line_head(line)->job);
     return !scheduler->cluster->reservations && !job->request.time_min_minutes &&
            scheduler->cluster->conf.settings.scheduling.preempt_type == PREEMPT_NEVER &&
            !plan_knows(&scheduler->plan, job->id);

@@ -24,10 +24,10 @@ static void remove_victims(const outlook_t *outlook, const node_entry_t *node, i
     EACH(claim, node->ledger.claims) {
         const victim_t *victim = victims_get(outlook->victims, claim->job_id);
         if (!victim || !victim->taken ||
-            job_leaves_at_ms(outlook->timeline->cluster, &victim->job->record) <= time_ms) {
+            job_leaves_at_ms(outlook->timeline->cluster, job_record(victim->job)) <= time_ms) {
             continue;
         }
-        load_t load = claim_kept_load(claim, &victim->job->record);
+        load_t load = claim_kept_load(claim, job_record(victim->job));
         room_give(room, &load);
         if (victim->mode == PREEMPT_SUSPEND) {
             load = load_when_suspended(&claim->load);

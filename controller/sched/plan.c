@@ -110,12 +110,12 @@ static bool is_behind_frontier(const plan_t *plan, const ticket_t *ticket) {
 
 void plan_note_job(plan_t *plan, const job_entry_t *job) {
     plan->procession_is_good = false;
-    plan->spoilt |= bookings_of(plan, job->record.id) != NULL;
+    plan->spoilt |= bookings_of(plan, job->id) != NULL;
     EACH(ticket, job->tickets) {
         plan->spoilt |= is_behind_frontier(plan, *ticket);
     }
     if (!job->tickets) {
-        unpin(plan, job->record.id);
+        unpin(plan, job->id);
     }
 }
 
@@ -135,7 +135,7 @@ static int64_t *count_for(plan_t *plan, char *key) {
 // Adds `step` to each count that a bf_max_job_ limit bounds, and says whether all are still below their limits.
 static bool count_against_limits(plan_t *plan, const ticket_t *ticket, int64_t step) {
     const scheduling_t *settings = settings_of(plan);
-    const job_t *job = &ticket->job->record;
+    const job_t *job = job_record(ticket->job);
     const char *partition = ticket->line->form->demand.partition;
     const struct {
         int64_t most;
@@ -207,7 +207,7 @@ static booking_t find_booking(plan_t *plan, const job_entry_t *job, const slot_t
 
 // Returns whether the slot is kept for it.
 static bool book(plan_t *plan, const job_entry_t *job) {
-    int64_t id = job->record.id;
+    int64_t id = job->id;
     booking_t *bookings = bookings_of(plan, id);
     const slot_t *pins = pins_of(plan, id);
     booking_t booking = find_booking(plan, job, arrlen(bookings) < arrlen(pins) ? &pins[arrlen(bookings)] : NULL);
@@ -228,8 +228,8 @@ static bool book(plan_t *plan, const job_entry_t *job) {
 
 static int64_t tasks_to_plan(const plan_t *plan, const job_entry_t *job) {
     int64_t count = job->task_count;
-    if (job->record.array.throttle) {
-        count = MIN(count, job->record.array.throttle - job->array->tally.in_phase[PHASE_ACTIVE]);
+    if (job_record(job)->array.throttle) {
+        count = MIN(count, job_record(job)->array.throttle - job->array->tally.in_phase[PHASE_ACTIVE]);
     }
     return settings_of(plan)->most_per_array ? MIN(count, settings_of(plan)->most_per_array) : count;
 }
@@ -238,7 +238,7 @@ static int64_t tasks_to_plan(const plan_t *plan, const job_entry_t *job) {
 static void take_step(plan_t *plan, ticket_t *ticket) {
     const job_entry_t *job = ticket->job;
     bool seen = is_behind_frontier(plan, ticket);
-    ptrdiff_t planned = arrlen(bookings_of(plan, job->record.id));
+    ptrdiff_t planned = arrlen(bookings_of(plan, job->id));
     plan->timeline.effort++;
     if (!seen) {
         plan->frontier = ticket_rank(ticket);
@@ -291,10 +291,10 @@ static bool has_ticket_ahead(const plan_t *plan, const job_entry_t *job) {
 
 const booking_t *plan_booking_of(plan_t *plan, const job_entry_t *job) {
     for (ticket_t *ticket;
-         !bookings_of(plan, job->record.id) && has_ticket_ahead(plan, job) && (ticket = next_ticket(plan));) {
+         !bookings_of(plan, job->id) && has_ticket_ahead(plan, job) && (ticket = next_ticket(plan));) {
         take_step(plan, ticket);
     }
-    const booking_t *first = bookings_of(plan, job->record.id);
+    const booking_t *first = bookings_of(plan, job->id);
     return first && first->slot.portions ? first : NULL;
 }
 

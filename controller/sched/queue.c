@@ -9,7 +9,7 @@
 
 static int compare_tickets(const ticket_t *a, const ticket_t *b) {
     int order = rank_compare(&a->seniority, &b->seniority);
-    return order ? order : COMPARE(a->job->record.id, b->job->record.id);
+    return order ? order : COMPARE(a->job->id, b->job->id);
 }
 
 static int compare_lines(const line_t *a, const line_t *b) {
@@ -43,7 +43,7 @@ static bool rank_again(queue_t *queue, const cluster_t *cluster) {
     for (line_t *line = queue_line_from(queue, NULL); line; line = queue_line_after(line)) {
         if (line->moves_with) {
             double before = line->ageless_points;
-            line->ageless_points = job_ageless_points(cluster, &line_head(line)->job->record, line->partition);
+            line->ageless_points = job_ageless_points(cluster, job_record(line_head(line)->job), line->partition);
             if (line->ageless_points != before || ticket_rank(line_head(line)).priority != line->rank.priority) {
                 arrput(moved, line);
             }
@@ -237,7 +237,7 @@ bool partition_takes(const cluster_t *cluster, const job_request_t *request, con
 }
 
 void queue_seat(queue_t *queue, cluster_t *cluster, job_entry_t *job) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     queue_unseat(queue, job);
     if (job->phase != PHASE_WAITING || !job_is_eligible(record, cluster->now_ms) || job_is_throttled(job)) {
         return;

@@ -143,7 +143,7 @@ bool quota_bars(cluster_t *cluster, const job_t *job, const partition_t *partiti
 }
 
 static bool is_charged_to(const job_entry_t *job, const meter_t *meter) {
-    EACH(charged, job->charge.meters) {
+    EACH(charged, charge_meters(&job->charge)) {
         if (*charged == meter) {
             return true;
         }
@@ -219,15 +219,15 @@ bool quota_bounds_accruing(const cluster_t *cluster, const job_t *job) {
 
 static void let_accrue(cluster_t *cluster, job_entry_t *job) {
     bool has_room = false;
-    if (job->record.eligible_time_ms && !job->record.accrue_time_ms &&
-        judge_accruing(cluster, &job->record, &has_room) && has_room) {
-        job->record.accrue_time_ms = cluster->now_ms;
+    job_t record = job_glance(job);
+    if (record.eligible_time_ms && !record.accrue_time_ms && judge_accruing(cluster, &record, &has_room) && has_room) {
+        job_record(job)->accrue_time_ms = cluster->now_ms;
         job_announce(cluster, job, TOPIC_JOB_UPDATED);
     }
 }
 
 static void stop_if_spent(cluster_t *cluster, job_entry_t *job) {
-    AUTO_ARRAY rule_t *rules = rules_in_first_partition(cluster, &job->record);
+    AUTO_ARRAY rule_t *rules = rules_in_first_partition(cluster, job_record(job));
     EACH(rule, rules) {
         const char *name = text_or(rule->cap->tres, FLOW_WALL);
         bool draws_on_it = rule->cap->kind == CAP_GROUP_WALL ||
@@ -250,7 +250,8 @@ void quota_patrol(cluster_t *cluster) {
     EACH_JOB(job, &cluster->jobs) {
         if (job->phase == PHASE_WAITING) {
             let_accrue(cluster, job);
-        } else if (job_is_under_way(&job->record) && !accounts_enforce(cluster, ENFORCE_SAFE)) {
+        } else if (job->phase == PHASE_ACTIVE && job_is_under_way(job_record(job)) &&
+                   !accounts_enforce(cluster, ENFORCE_SAFE)) {
             stop_if_spent(cluster, job);
         }
     }

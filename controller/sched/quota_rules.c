@@ -118,10 +118,10 @@ double meter_run_minutes(const cluster_t *cluster, const meter_t *meter, const c
     double sum = 0;
     for (ptrdiff_t index = 0; meter && index < hmlen(meter->active); index++) {
         const job_entry_t *job = meter->active[index].key;
-        int64_t limit = job->record.request.time_limit_minutes;
-        double minutes_run = (double)job_run_time_ms(&job->record, cluster->now_ms) / MS_PER_MINUTE;
+        int64_t limit = job_record(job)->request.time_limit_minutes;
+        double minutes_run = (double)job_run_time_ms(job_record(job), cluster->now_ms) / MS_PER_MINUTE;
         double minutes_left = (double)(limit > 0 ? limit : MINUTES_OF_UNLIMITED_JOB) - minutes_run;
-        if (!job->record.end_time_ms && minutes_left > 0) {
+        if (!job_record(job)->end_time_ms && minutes_left > 0) {
             sum += minutes_left * job->charge.usage_factor * amount_of(job->charge.held, name);
         }
     }
@@ -139,7 +139,7 @@ static balance_t count_nodes(const meter_t *meter, const appetite_t *appetite) {
         bool value;
     } *names = NULL;
     for (ptrdiff_t index = 0; meter && index < hmlen(meter->active); index++) {
-        EACH(share, meter->active[index].key->record.shares) {
+        EACH(share, job_record(meter->active[index].key)->shares) {
             shput(names, share->node, true);
         }
     }

@@ -10,14 +10,14 @@ const char *job_own_obstacle(const cluster_t *cluster, const job_entry_t *job) {
         [HOLD_LAUNCH_FAILED] = "launch failed requeued held",
         [HOLD_RESERVATION_ENDED] = "ReservationDeleted",
     };
-    const job_t *record = &job->record;
-    if (record->hold != HOLD_NONE) {
-        return holds[record->hold];
+    job_t record = job_glance(job);
+    if (record.hold != HOLD_NONE) {
+        return holds[record.hold];
     }
-    if (record->dependencies) {
-        return dependencies_can_never_be_met(record) ? "DependencyNeverSatisfied" : "Dependency";
+    if (record.dependencies) {
+        return dependencies_can_never_be_met(&record) ? "DependencyNeverSatisfied" : "Dependency";
     }
-    if (record->request.begin_time_ms > cluster->now_ms) {
+    if (record.request.begin_time_ms > cluster->now_ms) {
         return "BeginTime";
     }
     return job_is_throttled(job) ? "JobArrayTaskLimit" : NULL;
@@ -25,14 +25,14 @@ const char *job_own_obstacle(const cluster_t *cluster, const job_entry_t *job) {
 
 // For a job that does not stand in any line.
 static const char *obstacle(const cluster_t *cluster, const job_entry_t *job) {
-    const job_t *record = &job->record;
+    job_t record = job_glance(job);
     const char *own = job_own_obstacle(cluster, job);
     if (own) {
         return own;
     }
-    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record->request);
+    AUTO_ARRAY partition_entry_t **partitions = partitions_of_request(cluster, &record.request);
     const char *objection =
-        partitions ? partition_objection(cluster, &record->request, &partitions[0]->story.current) : "PartitionConfig";
+        partitions ? partition_objection(cluster, &record.request, &partitions[0]->story.current) : "PartitionConfig";
     return objection ? objection : "Reservation";
 }
 
@@ -61,7 +61,7 @@ static const char *kept_out(const line_t *line) {
 
 bar_t line_bar(cluster_t *cluster, line_t *line) {
     bar_t bar = {0};
-    if (!quota_bars(cluster, &line_head(line)->job->record, line->form->candidates.partition, NULL, &bar)) {
+    if (!quota_bars(cluster, job_record(line_head(line)->job), line->form->candidates.partition, NULL, &bar)) {
         bar = (bar_t){text_copy(line->bar.reason), text_copy(line->bar.sentence)};
     }
     return bar;
@@ -85,11 +85,10 @@ ticket_t *job_best_ticket(scheduler_t *scheduler, const job_entry_t *job, standi
 }
 
 char *job_reason(scheduler_t *scheduler, job_entry_t *job) {
-    if (job_is_under_way(&job->record) && job->record.hold != HOLD_NONE) {
-        return text_copy(job_own_obstacle(scheduler->cluster, job));
-    }
     if (job->phase != PHASE_WAITING) {
-        return text_copy(text_or(job->record.end_reason, "None"));
+        job_t record = job_glance(job);
+        bool is_held = job_is_under_way(&record) && record.hold != HOLD_NONE;
+        return text_copy(is_held ? job_own_obstacle(scheduler->cluster, job) : text_or(record.end_reason, "None"));
     }
     standing_t standing = STANDING_IN_TURN;
     ticket_t *ticket = job_best_ticket(scheduler, job, &standing);

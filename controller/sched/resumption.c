@@ -25,7 +25,7 @@ static bool share_is_free(cluster_t *cluster, const job_t *job, const share_t *s
         }
     }
     EACH(claim, ledger->claims) {
-        const job_t *other = &job_table_find(&cluster->jobs, claim->job_id)->record;
+        const job_t *other = job_record(job_table_find(&cluster->jobs, claim->job_id));
         bool is_peer = share->sharing && claim->load.sharing && text_equal(claim->partition, job->partition);
         bool goes_first =
             !claim->suspended || (job_awaits_its_cpus(other) && other->start_time_ms > job->start_time_ms);
@@ -53,9 +53,9 @@ bool resume_one(cluster_t *cluster, int64_t **ids) {
     array_sort(*ids, compare_ids);
     for (ptrdiff_t index = arrlen(*ids) - 1; index >= 0; index--) {
         job_entry_t *job = job_table_find(&cluster->jobs, (*ids)[index]);
-        if (!job || !job_awaits_its_cpus(&job->record) || (index && (*ids)[index - 1] == (*ids)[index])) {
+        if (!job || !job_awaits_its_cpus(job_record(job)) || (index && (*ids)[index - 1] == (*ids)[index])) {
             arrdel(*ids, index);
-        } else if (may_resume(cluster, &job->record)) {
+        } else if (may_resume(cluster, job_record(job))) {
             job_resume(cluster, job);
             return true;
         }

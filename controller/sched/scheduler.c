@@ -26,35 +26,44 @@ static int64_t sooner(int64_t a_ms, int64_t b_ms) {
 // A job that is stopped, or whose time limit changes, leaves its nodes at another time than the plan has.
 static void note_active(scheduler_t *scheduler, job_entry_t *job) {
     cluster_t *cluster = scheduler->cluster;
-    int64_t leaves_ms = job_leaves_at_ms(cluster, &job->record);
+    int64_t leaves_ms = job_leaves_at_ms(cluster, job_record(job));
     cluster->room_changes += job->leaves_ms > cluster->now_ms + 1 && job->leaves_ms != leaves_ms;
     job->leaves_ms = leaves_ms;
-    if (job_awaits_its_cpus(&job->record)) {
-        arrput(scheduler->suspended, job->record.id);
+    if (job_awaits_its_cpus(job_record(job))) {
+        arrput(scheduler->suspended, job->id);
     }
 }
 
-static void review_touched(scheduler_t *scheduler) {
+// Returns false if the job has left the table.
+static bool review(scheduler_t *scheduler, job_entry_t *job) {
     cluster_t *cluster = scheduler->cluster;
-    for (job_entry_t *job; (job = job_table_take_touched(&cluster->jobs));) {
-        if (job->phase != PHASE_WAITING && job->tickets) {
-            queue_unseat(&scheduler->queue, job);
-            plan_note_job(&scheduler->plan, job);
-        }
-        if (!job_review(cluster, job)) {
-            continue;
-        }
-        if (job->phase == PHASE_WAITING || job->tickets) {
-            queue_seat(&scheduler->queue, cluster, job);
-            plan_note_job(&scheduler->plan, job);
-        }
-        EACH(ticket, job->tickets) {
-            backfill_want(&scheduler->backfill, &(*ticket)->line->rank);
-        }
-        if (job->phase == PHASE_ACTIVE) {
-            note_active(scheduler, job);
-        } else {
-            job->leaves_ms = 0;
+    if (job->phase != PHASE_WAITING && job->tickets) {
+        queue_unseat(&scheduler->queue, job);
+        plan_note_job(&scheduler->plan, job);
+    }
+    if (!job_review(cluster, job)) {
+        return false;
+    }
+    if (job->phase == PHASE_WAITING || job->tickets) {
+        queue_seat(&scheduler->queue, cluster, job);
+        plan_note_job(&scheduler->plan, job);
+    }
+    EACH(ticket, job->tickets) {
+        backfill_want(&scheduler->backfill, &(*ticket)->line->rank);
+    }
+    if (job->phase == PHASE_ACTIVE) {
+        note_active(scheduler, job);
+    } else {
+        job->leaves_ms = 0;
+    }
+    return true;
+}
+
+// A pass holds on to jobs' records, so during one they must stay unfolded.
+static void review_touched(scheduler_t *scheduler, bool is_in_pass) {
+    for (job_entry_t *job; (job = job_table_take_touched(&scheduler->cluster->jobs));) {
+        if (review(scheduler, job) && !is_in_pass) {
+            job_fold(job);
         }
     }
 }
@@ -63,7 +72,7 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
     cluster_t *cluster = scheduler->cluster;
     plan_t *plan = &scheduler->plan;
     job_entry_t *job = line_head(line)->job;
-    int64_t job_id = job->record.id;
+    int64_t job_id = job->id;
     bid_t bid = ticket_bid(line_head(line));
     uint64_t room_changes = cluster->room_changes;
     cluster->statistics.cycles.tried++;
@@ -77,7 +86,7 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
     scheduler->exposure_ms = sooner(scheduler->exposure_ms, opening.victims.next_exposure_ms);
     if (result == START_DONE) {
         plan_drop(plan, job_id);
-        timeline_note_start(&plan->timeline, &job->record);
+        timeline_note_start(&plan->timeline, job_record(job));
     } else {
         plan_put_back(plan, job_id);
     }
@@ -87,7 +96,7 @@ start_t scheduler_try(scheduler_t *scheduler, line_t *line, timeline_t *timeline
         plan_note_job(plan, job);
     }
     if (result == START_DONE || result == START_PREEMPTED) {
-        review_touched(scheduler);
+        review_touched(scheduler, true);
     } else {
         cluster->room_changes = room_changes; // a suspension that was undone calls for no other pass
     }
@@ -130,7 +139,7 @@ static void settle(scheduler_t *scheduler, bool may_continue) {
     follow_layout(scheduler);
     job_table_ring_alarms(&cluster->jobs, cluster->now_ms);
     for (;;) {
-        review_touched(scheduler);
+        review_touched(scheduler, false);
         bool upheaval = take_upheaval(scheduler);
         scheduler->plan.spoilt |= upheaval;
         scheduler->upheavals += upheaval;

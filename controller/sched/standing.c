@@ -5,7 +5,7 @@
 
 bid_t ticket_bid(const ticket_t *ticket) {
     const line_t *line = ticket->line;
-    return (bid_t){&ticket->job->record, &line->form->demand, &line->form->candidates, line->reservation};
+    return (bid_t){job_record(ticket->job), &line->form->demand, &line->form->candidates, line->reservation};
 }
 
 typedef struct {

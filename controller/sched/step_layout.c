@@ -70,7 +70,7 @@ static bool read_gres(const char *text, amount_t **amounts, problem_t *problem) 
 static bool check_required_nodes(layout_t *layout, problem_t *problem) {
     for (ptrdiff_t index = 0; index < shlen(layout->required); index++) {
         const char *name = layout->required[index].key;
-        if (!job_find_share(&layout->job->record, name) || shget(layout->excluded, name)) {
+        if (!job_find_share(job_record(layout->job), name) || shget(layout->excluded, name)) {
             return refuse_with_hint(problem, PROBLEM_NEVER_FITS, "%.60s is not among the job's nodes, or is excluded",
                                     name);
         }
@@ -93,7 +93,7 @@ static bool read_gres_per_socket(layout_t *layout, problem_t *problem) {
 static void imply_tasks(layout_t *layout) {
     job_request_t *request = &layout->step->request;
     if (request->tasks_per_gpu && !request->tasks) {
-        AUTO_AMOUNTS *tres = job_allocated_tres(&layout->job->record);
+        AUTO_AMOUNTS *tres = job_allocated_tres(job_record(layout->job));
         int64_t named = amounts_count(layout->gres_per_step, GPU, NULL);
         int64_t gpus = named ? named : amounts_count(tres, "gres/" GPU, NULL);
         request->tasks = MIN(gpus, MAX_TASKS) * request->tasks_per_gpu;
@@ -151,14 +151,14 @@ static int64_t capacity_of(const layout_t *layout, const site_t *site) {
     int64_t capacity = layout->follows_job ? site->whole->tasks
                        : request->overcommit
                            ? INT64_MAX
-                           : free_cpus / step_cpus_held_per_task(step, &layout->job->record, site->whole);
+                           : free_cpus / step_cpus_held_per_task(step, job_record(layout->job), site->whole);
     capacity = MIN(capacity, request->tasks_per_node ? request->tasks_per_node : INT64_MAX);
     capacity = MIN(capacity, MIN(memory_capacity(layout, site), gres_capacity(layout, site)));
     return MIN(capacity, layout->cluster->conf.settings.max_tasks_per_node);
 }
 
 static site_t *list_sites(layout_t *layout, share_t *room) {
-    const share_t *shares = layout->job->record.shares;
+    const share_t *shares = job_record(layout->job)->shares;
     site_t *sites = NULL;
     for (ptrdiff_t index = layout->step->wishes.first_node; index < arrlen(shares); index++) {
         site_t site = {.whole = &shares[index], .room = &room[index]};
@@ -240,7 +240,7 @@ static int64_t choose_sites(const layout_t *layout, site_t *sites) {
 
 static bool take_cpus(const layout_t *layout, const site_t *site, share_t *share) {
     const step_t *step = layout->step;
-    int64_t for_tasks = share->tasks * step_cpus_held_per_task(step, &layout->job->record, site->whole);
+    int64_t for_tasks = share->tasks * step_cpus_held_per_task(step, job_record(layout->job), site->whole);
     int64_t for_gpus = step->request.cpus_per_gpu * share_count_gres(share, &(amount_t){.name = GPU});
     int64_t count = step->wishes.exact ? MAX(for_tasks, for_gpus) : INT64_MAX;
     for (int64_t index = 0; index < MIN(count, arrlen(site->room->cpus)); index++) {
@@ -252,7 +252,7 @@ static bool take_cpus(const layout_t *layout, const site_t *site, share_t *share
 
 static void take_gres(const layout_t *layout, share_t *room, share_t *share) {
     if (!step_names_gres(layout->step)) {
-        const share_t *whole = job_find_share(&layout->job->record, share->node);
+        const share_t *whole = job_find_share(job_record(layout->job), share->node);
         EACH(gres, whole->gres) {
             arrput(share->gres, gres_share_copy(gres));
         }
@@ -296,7 +296,8 @@ static int64_t memory_of(const layout_t *layout, const site_t *site, const share
     if (request->memory_mb || request->memory_per_cpu_mb) {
         return request->memory_mb + request->memory_per_cpu_mb * MIN(cpus, share->tasks * layout->step->cpus_per_task);
     }
-    return MIN(layout->job->record.memory_per_cpu_mb ? layout->job->record.memory_per_cpu_mb * cpus : INT64_MAX,
+    return MIN(job_record(layout->job)->memory_per_cpu_mb ? job_record(layout->job)->memory_per_cpu_mb * cpus
+                                                          : INT64_MAX,
                site->whole->memory_mb);
 }
 
@@ -345,7 +346,7 @@ static bool has_shape_of_job(const job_t *job, const step_t *step) {
 
 // What the step takes over from its job, it gives up rather than not fit.
 static bool find_shape(layout_t *layout) {
-    const job_t *job = &layout->job->record;
+    const job_t *job = job_record(layout->job);
     int64_t named_cpus = layout->step->request.cpus_per_task;
     const struct {
         bool applies;
@@ -373,7 +374,7 @@ static bool fill_cpus(layout_t *layout) {
     if (!request->cpus_per_task || request->tasks || request->tasks_per_node || layout->gres_per_task) {
         return true;
     }
-    const job_t *job = &layout->job->record;
+    const job_t *job = job_record(layout->job);
     EACH(part, step->parts) {
         const share_t *whole = job_find_share(job, part->share.node);
         request->tasks += MAX(arrlen(whole->cpus) / step_cpus_held_per_task(step, job, whole), 1);
@@ -385,7 +386,7 @@ static bool fill_cpus(layout_t *layout) {
 static bool explain_misfit(layout_t *layout, problem_t *problem) {
     step_t *step = layout->step;
     job_request_t *request = &step->request;
-    int64_t node_count = arrlen(layout->job->record.shares);
+    int64_t node_count = arrlen(job_record(layout->job)->shares);
     if (request->min_nodes > node_count - step->wishes.first_node || step->wishes.first_node >= node_count) {
         return refuse_with_hint(problem, PROBLEM_INVALID_NODE_COUNT, "the job has %" PRId64 " nodes", node_count);
     }

@@ -43,7 +43,7 @@ static void subtract_step(share_t *room, const step_t *step) {
 
 share_t *step_room(const job_entry_t *job, bool minds_others) {
     share_t *room = NULL;
-    EACH(share, job->record.shares) {
+    EACH(share, job_record(job)->shares) {
         arrput(room, share_copy(share));
     }
     EACH(step, job->steps) {

@@ -102,7 +102,7 @@ static void add_stay(timeline_t *timeline, profile_t *profile, const stay_t *sta
 }
 
 static stay_t stay_of_claim(cluster_t *cluster, const claim_t *claim) {
-    const job_t *job = &job_table_find(&cluster->jobs, claim->job_id)->record;
+    const job_t *job = job_record(job_table_find(&cluster->jobs, claim->job_id));
     return (stay_t){{0, job_leaves_at_ms(cluster, job)}, claim_kept_load(claim, job), +1};
 }
 

@@ -23,7 +23,7 @@ bool bid_may_preempt(const cluster_t *cluster, const bid_t *bid) {
 // Fills in how the job would be preempted. The mode is left as it is if the bid has no right to.
 static void judge(const cluster_t *cluster, const bid_t *bid, victim_t *victim, int64_t *exempt_s) {
     const scheduling_t *settings = &cluster->conf.settings.scheduling;
-    const job_t *job = &victim->job->record;
+    const job_t *job = job_record(victim->job);
     const partition_entry_t *partition = partition_find(cluster, job->partition);
     const qos_t *qos = job_qos(cluster, job);
     *exempt_s = qos && qos->preempt_exempt_s > 0 ? qos->preempt_exempt_s : settings->preempt_exempt_minutes * 60;
@@ -42,7 +42,7 @@ static void judge(const cluster_t *cluster, const bid_t *bid, victim_t *victim, 
 
 // Any job that is ending counts, as to wait for it is better than to preempt another.
 static void consider(cluster_t *cluster, const bid_t *bid, job_entry_t *job, victims_t *victims) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     victim_t victim = {.key = record->id, .job = job, .mode = PREEMPT_OFF, .taken = true};
     int64_t exempt_s = 0;
     judge(cluster, bid, &victim, &exempt_s);
@@ -72,7 +72,7 @@ static int compare_losses(const void *a, const void *b) {
     const victim_t *second = b;
     int order = COMPARE(second->spent, first->spent);
     order = order ? order : COMPARE(first->standing, second->standing);
-    order = order ? order : COMPARE(second->job->record.start_time_ms, first->job->record.start_time_ms);
+    order = order ? order : COMPARE(job_record(second->job)->start_time_ms, job_record(first->job)->start_time_ms);
     return order ? order : COMPARE(second->key, first->key);
 }
 

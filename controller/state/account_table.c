@@ -58,6 +58,12 @@ static void entry_clear(association_entry_t *entry) {
     association_clear(&entry->record);
     arrfree(entry->children);
     meter_clear(&entry->meter);
+    EACH(circuit, entry->circuits) {
+        arrfree((*circuit)->qos);
+        arrfree((*circuit)->meters);
+        free(*circuit);
+    }
+    arrfree(entry->circuits);
 }
 
 static void named_meters_free(named_meter_t **meters) {
@@ -140,6 +146,34 @@ meter_t *named_meter(named_meter_t **meters, const char *name) {
         shput(*meters, name, meter);
     }
     return meter;
+}
+
+static bool is_circuit_for(const circuit_t *circuit, qos_entry_t *const *qos) {
+    bool same = arrlen(circuit->qos) == arrlen(qos);
+    for (ptrdiff_t index = 0; same && index < arrlen(qos); index++) {
+        same = circuit->qos[index] == qos[index];
+    }
+    return same;
+}
+
+const circuit_t *association_circuit(association_entry_t *payer, qos_entry_t *const *qos) {
+    EACH(known, payer->circuits) {
+        if (is_circuit_for(*known, qos)) {
+            return *known;
+        }
+    }
+    circuit_t *circuit = NEW(circuit_t);
+    for (association_entry_t *entry = payer; entry; entry = entry->parent) {
+        arrput(circuit->meters, &entry->meter);
+    }
+    EACH(each, qos) {
+        arrput(circuit->qos, *each);
+        arrput(circuit->meters, &(*each)->meter);
+        arrput(circuit->meters, named_meter(&(*each)->by_user, payer->record.user));
+        arrput(circuit->meters, named_meter(&(*each)->by_account, payer->record.account));
+    }
+    arrput(payer->circuits, circuit);
+    return circuit;
 }
 
 static void add_branch(association_entry_t *entry, association_entry_t ***branch) {

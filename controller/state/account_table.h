@@ -14,16 +14,6 @@ typedef struct {
     double factor;
 } fairness_t;
 
-// A user whom the book lacks is a guest, with an association of one share in root that has no id.
-typedef struct association_entry association_entry_t;
-struct association_entry {
-    association_t record; // with what it inherits
-    association_entry_t *parent;
-    association_entry_t **children; // users, then accounts, then guests
-    meter_t meter;                  // an account's is the sum of those beneath it
-    fairness_t fairness;
-};
-
 typedef struct {
     char *key;
     meter_t *value;
@@ -35,6 +25,23 @@ typedef struct {
     named_meter_t *by_user;
     named_meter_t *by_account;
 } qos_entry_t;
+
+// The meters that count an association's jobs under some QOSes.
+typedef struct {
+    qos_entry_t **qos;
+    meter_t **meters;
+} circuit_t;
+
+// A user whom the book lacks is a guest, with an association of one share in root that has no id.
+typedef struct association_entry association_entry_t;
+struct association_entry {
+    association_t record; // with what it inherits
+    association_entry_t *parent;
+    association_entry_t **children; // users, then accounts, then guests
+    meter_t meter;                  // an account's is the sum of those beneath it
+    fairness_t fairness;
+    circuit_t **circuits; // those that its jobs have needed
+};
 
 typedef struct {
     book_t book;
@@ -86,8 +93,9 @@ association_entry_t *account_table_guest(account_table_t *table, const char *use
 // The name under which the book knows the job's owner: the uid, if the head has no name for it.
 char *job_owner_name(const job_t *job);
 
-// Makes it if there is none.
+// These make it if there is none.
 meter_t *named_meter(named_meter_t **meters, const char *name);
+const circuit_t *association_circuit(association_entry_t *payer, qos_entry_t *const *qos);
 
 // A growing array of all, guests too, each before those beneath it.
 association_entry_t **association_branch(association_entry_t *top);

@@ -4,16 +4,17 @@
 #include "controller/state/lifecycle.h"
 
 job_entry_t *array_split(cluster_t *cluster, job_entry_t *job, const index_set_t *wanted) {
-    AUTO_INDEX_SET kept = index_set_of(job->record.array.tasks);
+    job_t *whole = job_record(job);
+    AUTO_INDEX_SET kept = index_set_of(whole->array.tasks);
     AUTO_INDEX_SET taken = index_set_take(&kept, wanted);
     if (!taken.runs || !kept.runs) {
         return taken.runs ? job : NULL;
     }
-    free(TAKE(job->record.array.tasks));
-    job_t record = job_copy(&job->record);
+    free(TAKE(whole->array.tasks));
+    job_t record = job_copy(whole);
     record.id = 0;
     record.array.tasks = index_set_format(&taken);
-    job->record.array.tasks = index_set_format(&kept);
+    whole->array.tasks = index_set_format(&kept);
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 
     job_entry_t *part = job_table_add(&cluster->jobs, &record);

@@ -5,8 +5,7 @@
 
 typedef struct {
     association_entry_t *payer; // NULL once the job has finished
-    qos_entry_t **qos;          // its own, and its partitions'
-    meter_t **meters;           // all that follow from those
+    const circuit_t *circuit;   // for its own QOS and its partitions'; NULL likewise
     int64_t submitted;
     int64_t accruing;
     amount_t *held; // NULL unless it is active
@@ -15,10 +14,12 @@ typedef struct {
     double billing; // with its fraction
 } charge_t;
 
+static inline meter_t **charge_meters(const charge_t *charge) {
+    return charge->circuit ? charge->circuit->meters : NULL;
+}
+
 // Forgets it, leaving the meters as they are.
 static inline void charge_clear(charge_t *charge) {
-    arrfree(charge->qos);
-    arrfree(charge->meters);
     amounts_free(&charge->held);
     *charge = (charge_t){0};
 }

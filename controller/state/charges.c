@@ -14,24 +14,22 @@ char *job_first_partition(const job_t *job) {
     return text_copy_part(names, strcspn(names, ","));
 }
 
-static void add_qos(charge_t *charge, qos_entry_t *qos) {
-    EACH(known, charge->qos) {
+static void add_qos(qos_entry_t ***all, qos_entry_t *qos) {
+    EACH(known, *all) {
         qos = *known == qos ? NULL : qos;
     }
     if (qos) {
-        arrput(charge->qos, qos);
-        arrput(charge->meters, &qos->meter);
-        arrput(charge->meters, named_meter(&qos->by_user, charge->payer->record.user));
-        arrput(charge->meters, named_meter(&qos->by_account, charge->payer->record.account));
+        arrput(*all, qos);
     }
 }
 
 static charge_t charge_of(cluster_t *cluster, const job_entry_t *job) {
-    const job_t *record = &job->record;
     account_table_t *table = &cluster->accounts;
     if (job->phase != PHASE_WAITING && job->phase != PHASE_ACTIVE) {
         return (charge_t){0};
     }
+    job_t glance = job_glance(job);
+    const job_t *record = &glance;
     AUTO_TEXTS char **partitions = text_split(text_or(record->partition, record->request.partition), ",");
     const char *first = partitions ? partitions[0] : NULL;
     charge_t charge = {.payer = account_table_payer(table, record, first), .submitted = job->task_count};
@@ -40,15 +38,14 @@ static charge_t charge_of(cluster_t *cluster, const job_entry_t *job) {
         charge.payer = account_table_guest(table, user);
     }
     assert(charge.payer);
-    for (association_entry_t *entry = charge.payer; entry; entry = entry->parent) {
-        arrput(charge.meters, &entry->meter);
-    }
     qos_entry_t *own = account_table_qos(table, record->request.qos);
-    add_qos(&charge, own);
+    AUTO_ARRAY qos_entry_t **qos = NULL;
+    add_qos(&qos, own);
     EACH(name, partitions) {
         const partition_entry_t *partition = partition_find(cluster, *name);
-        add_qos(&charge, partition ? account_table_qos(table, partition->story.current.qos) : NULL);
+        add_qos(&qos, partition ? account_table_qos(table, partition->story.current.qos) : NULL);
     }
+    charge.circuit = association_circuit(charge.payer, qos);
     if (job->phase == PHASE_WAITING) {
         charge.accruing = record->accrue_time_ms ? job->task_count : 0;
         return charge;
@@ -63,11 +60,8 @@ static charge_t charge_of(cluster_t *cluster, const job_entry_t *job) {
 
 static bool charges_equal(const charge_t *a, const charge_t *b) {
     bool equal = a->submitted == b->submitted && a->accruing == b->accruing && a->running == b->running &&
-                 a->usage_factor == b->usage_factor && a->billing == b->billing &&
-                 arrlen(a->meters) == arrlen(b->meters) && arrlen(a->held) == arrlen(b->held);
-    for (ptrdiff_t index = 0; equal && index < arrlen(a->meters); index++) {
-        equal = a->meters[index] == b->meters[index];
-    }
+                 a->usage_factor == b->usage_factor && a->billing == b->billing && a->circuit == b->circuit &&
+                 arrlen(a->held) == arrlen(b->held);
     for (ptrdiff_t index = 0; equal && index < arrlen(a->held); index++) {
         equal = record_equal(amount_type(), &a->held[index], &b->held[index]);
     }
@@ -106,14 +100,14 @@ void charge_save(cluster_t *cluster, const charge_t *charge) {
     if (charge->running) {
         cluster->accounts.usage_moved = true;
         accounts_save_usage(cluster, charge->payer);
-        EACH(qos, charge->qos) {
+        EACH(qos, charge->circuit->qos) {
             accounts_save_qos_usage(cluster, *qos);
         }
     }
 }
 
 static void enter_now(cluster_t *cluster, job_entry_t *job, int sign, int64_t late_ms) {
-    EACH(meter, job->charge.meters) {
+    EACH(meter, charge_meters(&job->charge)) {
         enter(job->charge.running ? accounts_advance(cluster, *meter) : *meter, job, sign, late_ms);
     }
     charge_save(cluster, &job->charge);
@@ -126,7 +120,8 @@ void charge_follow(cluster_t *cluster, job_entry_t *job) {
     }
     AUTO(charge_clear) charge_t charge = charge_of(cluster, job);
     if (!charges_equal(&charge, &job->charge)) {
-        enter_now(cluster, job, -1, job->record.end_time_ms ? MAX(0, cluster->now_ms - job->record.end_time_ms) : 0);
+        int64_t end_ms = job_glance(job).end_time_ms;
+        enter_now(cluster, job, -1, end_ms ? MAX(0, cluster->now_ms - end_ms) : 0);
         charge_clear(&job->charge);
         job->charge = TAKE(charge);
         enter_now(cluster, job, 1, 0);
@@ -150,11 +145,11 @@ void charge_stamp(const cluster_t *cluster, job_t *job) {
 
 void charge_restore(cluster_t *cluster, job_entry_t *job) {
     job->charge = charge_of(cluster, job);
-    EACH(meter, job->charge.meters) {
+    EACH(meter, charge_meters(&job->charge)) {
         if (job->charge.running) {
             bool was_never_read = !(*meter)->as_of_ms;
             meter_advance(*meter, cluster->accounts.fading,
-                          was_never_read ? cluster->now_ms : job->record.start_time_ms);
+                          was_never_read ? cluster->now_ms : job_record(job)->start_time_ms);
         }
         enter(*meter, job, 1, 0);
     }
@@ -191,14 +186,14 @@ bool charges_add_up(cluster_t *cluster, char **error) {
     EACH_JOB(job, &cluster->jobs) {
         AUTO(charge_clear) charge_t charge = charge_of(cluster, job);
         if (!charges_equal(&charge, &job->charge)) {
-            return fail(error, "job %" PRId64 " is not charged as its record says", job->record.id);
+            return fail(error, "job %" PRId64 " is not charged as its record says", job->id);
         }
     }
     AUTO_ARRAY meter_t **meters = all_meters(&cluster->accounts);
     EACH(meter, meters) {
         AUTO(meter_clear) meter_t fresh = {0};
         EACH_JOB(job, &cluster->jobs) {
-            EACH(charged, job->charge.meters) {
+            EACH(charged, charge_meters(&job->charge)) {
                 if (*charged == *meter) {
                     enter(&fresh, job, 1, 0);
                 }

@@ -44,11 +44,13 @@ cluster_t *cluster_new(world_t world, snapshot_t *snapshot, conf_t *conf, int64_
         reservation_add(cluster, record);
     }
     EACH(record, snapshot->jobs) {
-        job_claim_shares(cluster, job_table_add(&cluster->jobs, record));
+        job_entry_t *job = job_table_add(&cluster->jobs, record);
+        job_claim_shares(cluster, job);
+        leases_watch(cluster, job->id, NO_STEP);
+        job_fold(job);
     }
     EACH_JOB(job, &cluster->jobs) {
         dependencies_watch(cluster, job);
-        leases_watch(cluster, job->record.id, NO_STEP);
     }
     EACH(record, snapshot->steps) {
         step_recover(cluster, record);

@@ -66,9 +66,9 @@ static progress_t progress_of_array(cluster_t *cluster, const dependency_t *depe
         return progress;
     }
     AUTO_ARRAY job_entry_t **records = array_records(array);
-    int64_t missing_tasks = records[0]->record.array.count;
+    int64_t missing_tasks = job_record(records[0])->array.count;
     EACH(job, records) {
-        note_record(&progress, &(*job)->record);
+        note_record(&progress, job_record(*job));
         missing_tasks -= (*job)->task_count;
     }
     if (missing_tasks) {
@@ -90,7 +90,7 @@ static progress_t progress_of(cluster_t *cluster, const dependency_t *dependency
     }
     progress_t progress = {0};
     if (job) {
-        note_record(&progress, &job->record);
+        note_record(&progress, job_record(job));
     } else {
         note_retired(cluster, dependency, &progress);
     }
@@ -100,7 +100,7 @@ static progress_t progress_of(cluster_t *cluster, const dependency_t *dependency
 static verdict_t judge(cluster_t *cluster, const job_entry_t *job, const dependency_t *dependency,
                        int64_t *recheck_ms) {
     if (dependency->kind == DEPEND_SINGLETON) {
-        return !job->namesakes->active && TAILQ_FIRST(&job->namesakes->waiting) == job ? VERDICT_MET : VERDICT_WAIT;
+        return job_leads_namesakes(job) ? VERDICT_MET : VERDICT_WAIT;
     }
     progress_t progress = progress_of(cluster, dependency);
     if (dependency->kind == DEPEND_AFTER) {
@@ -131,7 +131,7 @@ static bool apply_verdict(job_t *job, ptrdiff_t index, verdict_t verdict) {
 }
 
 bool dependencies_update(cluster_t *cluster, job_entry_t *job, int64_t *recheck_ms) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     bool changed = false;
     for (ptrdiff_t index = arrlen(record->dependencies) - 1; index >= 0 && record->dependencies; index--) {
         if (!record->dependencies[index].failed) {
@@ -161,10 +161,10 @@ static bool leads_to(cluster_t *cluster, const job_t *from, const job_t *goal) {
                                       : job_table_find(&cluster->jobs, dependency->job_id));
             }
             EACH(target, targets) {
-                if (*target && hmgeti(visited, (*target)->record.id) < 0) {
-                    hmputs(visited, (visited_t){(*target)->record.id});
-                    arrput(unexplored, &(*target)->record);
-                    found |= (*target)->record.id == goal->id;
+                if (*target && hmgeti(visited, (*target)->id) < 0) {
+                    hmputs(visited, (visited_t){(*target)->id});
+                    arrput(unexplored, job_record(*target));
+                    found |= (*target)->id == goal->id;
                 }
             }
         }
@@ -193,10 +193,11 @@ bool dependencies_resolve(cluster_t *cluster, job_t *job, problem_t *problem) {
 
 void dependencies_watch(cluster_t *cluster, const job_entry_t *job) {
     job_table_t *table = &cluster->jobs;
-    EACH(dependency, job->record.dependencies) {
+    const dependency_t *dependencies = job_glance(job).dependencies;
+    EACH(dependency, dependencies) {
         if (job_table_find(table, dependency->job_id) || job_table_find_array(table, dependency->job_id)) {
             watcher_t *watchers = hmget(table->watchers, dependency->job_id);
-            arrput(watchers, ((watcher_t){job->record.id, dependency->on_task ? dependency->task : ANY_TASK}));
+            arrput(watchers, ((watcher_t){job->id, dependency->on_task ? dependency->task : ANY_TASK}));
             hmput(table->watchers, dependency->job_id, watchers);
         }
     }
@@ -215,21 +216,21 @@ static ptrdiff_t find_corresponding(const job_t *job, int64_t array_id) {
 // Settles aftercorr for those of the job's tasks whose counterparts are in `finished`. A task with no counterpart is
 // left to `judge`, which treats the dependency as afterok.
 static void settle_corresponding(cluster_t *cluster, job_entry_t *job, const job_t *finished) {
-    ptrdiff_t index = find_corresponding(&job->record, finished->array.job_id);
+    ptrdiff_t index = find_corresponding(job_record(job), finished->array.job_id);
     if (index < 0 || !job->array || job->phase != PHASE_WAITING || !job_is_finished(finished)) {
         return;
     }
     AUTO_INDEX_SET tasks = index_set_of(finished->array.tasks);
     job_entry_t *part = array_split(cluster, job, &tasks);
     if (part) {
-        apply_verdict(&part->record, index, job_phase(finished) == PHASE_SUCCEEDED ? VERDICT_MET : VERDICT_NEVER);
+        apply_verdict(job_record(part), index, job_phase(finished) == PHASE_SUCCEEDED ? VERDICT_MET : VERDICT_NEVER);
         job_announce(cluster, part, TOPIC_JOB_UPDATED);
     }
 }
 
 void dependencies_catch_up(cluster_t *cluster, job_entry_t *job) {
     AUTO_ARRAY int64_t *array_ids = NULL;
-    EACH(dependency, job->record.dependencies) {
+    EACH(dependency, job_record(job)->dependencies) {
         if (dependency->kind == DEPEND_AFTER_CORRESPONDING && job->array) {
             arrput(array_ids, dependency->job_id);
         }
@@ -239,7 +240,7 @@ void dependencies_catch_up(cluster_t *cluster, job_entry_t *job) {
         AUTO_ARRAY job_entry_t **queued = array ? array_records(array) : NULL;
         AUTO(free_records) job_t *retired = recall_retired(cluster, *id);
         EACH(other, queued) {
-            settle_corresponding(cluster, job, &(*other)->record);
+            settle_corresponding(cluster, job, job_record(*other));
         }
         EACH(other, retired) {
             settle_corresponding(cluster, job, other);
@@ -257,19 +258,19 @@ static void tell_watchers(cluster_t *cluster, int64_t id, const job_entry_t *job
             continue;
         }
         job_entry_t *dependent = job_table_find(table, watcher.dependent_id);
-        if (!dependent || !dependent->record.dependencies) {
+        if (!dependent || !job_record(dependent)->dependencies) {
             arrdelswap(watchers, index);
             continue;
         }
-        settle_corresponding(cluster, dependent, &job->record);
+        settle_corresponding(cluster, dependent, job_record(job));
         job_table_touch(table, dependent);
     }
 }
 
 void dependencies_tell_of(cluster_t *cluster, const job_entry_t *job) {
-    tell_watchers(cluster, job->record.id, job);
-    if (job->array && job->record.array.job_id != job->record.id) {
-        tell_watchers(cluster, job->record.array.job_id, job);
+    tell_watchers(cluster, job->id, job);
+    if (job->array && job_record(job)->array.job_id != job->id) {
+        tell_watchers(cluster, job_record(job)->array.job_id, job);
     }
 }
 

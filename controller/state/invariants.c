@@ -49,13 +49,13 @@ static bool shares_are_claimed(cluster_t *cluster, const job_t *job, ptrdiff_t *
     return true;
 }
 
-static bool steps_lie_in_shares(const job_entry_t *job, char **error) {
+static bool steps_lie_in_shares(const job_entry_t *job, const job_t *record, char **error) {
     EACH(step, job->steps) {
         REQUIRE((*step)->state == JOB_RUNNING && step_running_part(*step, NULL));
-        REQUIRE((*step)->attempt == job->record.restarts && (*step)->number < job->record.step_count);
-        REQUIRE((*step)->stopped_by || job_is_under_way(&job->record));
+        REQUIRE((*step)->attempt == record->restarts && (*step)->number < record->step_count);
+        REQUIRE((*step)->stopped_by || job_is_under_way(record));
         EACH(part, (*step)->parts) {
-            const share_t *share = job_find_share(&job->record, part->share.node);
+            const share_t *share = job_find_share(record, part->share.node);
             REQUIRE(part->share.released || (share && !share->released));
             REQUIRE(part->share.tasks > 0 && part->share.tasks == arrlen(part->ranks));
         }
@@ -63,12 +63,12 @@ static bool steps_lie_in_shares(const job_entry_t *job, char **error) {
     return true;
 }
 
-static bool job_is_indexed(cluster_t *cluster, const job_entry_t *job, char **error) {
-    AUTO_INDEX_SET tasks = index_set_of(job->record.array.tasks);
-    REQUIRE(job->record.id < cluster->jobs.next_id);
-    REQUIRE(job->phase == job_phase(&job->record));
+static bool job_is_indexed(cluster_t *cluster, const job_entry_t *job, const job_t *record, char **error) {
+    AUTO_INDEX_SET tasks = index_set_of(record->array.tasks);
+    REQUIRE(job->id == record->id && job->id < cluster->jobs.next_id);
+    REQUIRE(job->phase == job_phase(record));
     REQUIRE(job->task_count == (job->array ? index_set_count(&tasks) : 1));
-    REQUIRE(job->task_count == 1 || !job->record.shares);
+    REQUIRE(job->task_count == 1 || !record->shares);
     REQUIRE(!job->array || array_find_task(job->array, job->first_task) == job);
     REQUIRE(job->phase == PHASE_WAITING || !job->tickets);
     REQUIRE(!job->touched);
@@ -107,9 +107,11 @@ bool invariants_hold(cluster_t *cluster, char **error) {
     tally_t tally = {0};
     ptrdiff_t unmatched_shares = 0;
     EACH_JOB(job, &cluster->jobs) {
-        if (!times_agree_with_state(&job->record, error) || !job_is_indexed(cluster, job, error) ||
-            !steps_lie_in_shares(job, error) || !shares_are_claimed(cluster, &job->record, &unmatched_shares, error)) {
-            return fail(error, "job %" PRId64 ": %s", job->record.id, *error);
+        job_t record = job_glance(job);
+        if (!times_agree_with_state(&record, error) || !job_is_indexed(cluster, job, &record, error) ||
+            !steps_lie_in_shares(job, &record, error) ||
+            !shares_are_claimed(cluster, &record, &unmatched_shares, error)) {
+            return fail(error, "job %" PRId64 ": %s", job->id, *error);
         }
         tally.in_phase[job->phase] += job->task_count;
     }

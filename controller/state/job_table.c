@@ -1,19 +1,30 @@
 #include "controller/state/job_table.h"
 
 #include <inttypes.h>
+#include <sodium/crypto_shorthash.h>
+#include <string.h>
 
 #include "common/notation/index_set.h"
 
 static int compare_ids(const job_entry_t *a, const job_entry_t *b) {
-    return COMPARE(a->record.id, b->record.id);
+    return COMPARE(a->id, b->id);
 }
 
 static int compare_alarms(const job_entry_t *a, const job_entry_t *b) {
     return a->alarm_ms != b->alarm_ms ? COMPARE(a->alarm_ms, b->alarm_ms) : compare_ids(a, b);
 }
 
+// Among namesakes, those that are active go first.
+static int compare_names(const job_entry_t *a, const job_entry_t *b) {
+    if (a->name_hash != b->name_hash) {
+        return COMPARE(a->name_hash, b->name_hash);
+    }
+    return a->phase != b->phase ? COMPARE(b->phase, a->phase) : compare_ids(a, b);
+}
+
 DEFINE_TREE(jobs_by_id, job_entry, by_id, compare_ids)
 DEFINE_TREE(jobs_by_alarm, job_entry, by_alarm, compare_alarms)
+DEFINE_TREE(jobs_by_name, job_entry, by_name, compare_names)
 
 void job_table_init(job_table_t *table, int64_t next_id) {
     *table = (job_table_t){.next_id = next_id};
@@ -29,7 +40,7 @@ void job_table_clear(job_table_t *table) {
     }
     hmfree(table->watchers);
     hmfree(table->arrays);
-    shfree(table->namesakes);
+    arrfree(table->unfolded_ids);
 }
 
 static job_list_t *array_list(const job_entry_t *job) {
@@ -39,7 +50,7 @@ static job_list_t *array_list(const job_entry_t *job) {
 static void join_array(job_entry_t *job) {
     array_t *array = job->array;
     array->tally.in_phase[job->phase] += job->task_count;
-    array->throttled |= job->record.array.throttle > 0;
+    array->throttled |= job_record(job)->array.throttle > 0;
     TAILQ_INSERT_TAIL(array_list(job), job, in_array);
     if (job->task_count > 1) {
         arrput(array->ranges, job);
@@ -63,63 +74,59 @@ static void leave_array(job_entry_t *job) {
     arrdelswap(array->ranges, index);
 }
 
-static void join_namesakes(job_table_t *table, job_entry_t *job) {
-    AUTO_FREE char *key = text_format("%" PRId64 "/%s", job->record.uid, text_or(job->record.request.name, ""));
-    namesakes_t *namesakes = shget(table->namesakes, key);
-    if (!namesakes) {
-        namesakes = NEW(namesakes_t);
-        namesakes->key = TAKE(key);
-        TAILQ_INIT(&namesakes->waiting);
-        shput(table->namesakes, namesakes->key, namesakes);
-    }
-    job->namesakes = namesakes;
-    if (job->phase == PHASE_ACTIVE) {
-        namesakes->active++;
-        return;
-    }
-    job_entry_t *before = TAILQ_EMPTY(&namesakes->waiting) || compare_ids(job, TAILQ_FIRST(&namesakes->waiting)) < 0
-                              ? NULL
-                              : TAILQ_LAST(&namesakes->waiting, job_list);
-    while (before && compare_ids(before, job) > 0) {
-        before = TAILQ_PREV(before, job_list, in_namesakes);
-    }
-    if (before) {
-        TAILQ_INSERT_AFTER(&namesakes->waiting, before, job, in_namesakes);
-    } else {
-        TAILQ_INSERT_HEAD(&namesakes->waiting, job, in_namesakes);
-    }
+// Should two names ever have one hash, a singleton would wait longer than it had to.
+static uint64_t hash_name(const job_t *record) {
+    const char *name = text_or(record->request.name, "");
+    unsigned char key[crypto_shorthash_KEYBYTES] = {0};
+    memcpy(key, &record->uid, sizeof record->uid);
+    uint64_t hash = 0;
+    crypto_shorthash((unsigned char *)&hash, (const unsigned char *)name, strlen(name), key);
+    return hash;
+}
+
+static job_entry_t *first_namesake(const job_entry_t *job) {
+    job_entry_t least = {.name_hash = job->name_hash, .phase = PHASE_ACTIVE};
+    job_entry_t *first = RB_NFIND(jobs_by_name, &job->table->by_name, &least);
+    return first && first->name_hash == job->name_hash ? first : NULL;
+}
+
+bool job_leads_namesakes(const job_entry_t *job) {
+    return first_namesake(job) == job;
 }
 
 // The first of those that remain may have been waiting for this.
 static void leave_namesakes(job_table_t *table, job_entry_t *job) {
-    namesakes_t *namesakes = TAKE(job->namesakes);
-    if (job->phase == PHASE_ACTIVE) {
-        namesakes->active--;
-    } else {
-        TAILQ_REMOVE(&namesakes->waiting, job, in_namesakes);
-    }
-    job_entry_t *first = TAILQ_FIRST(&namesakes->waiting);
-    if (first && first->record.dependencies) {
+    RB_REMOVE(jobs_by_name, &table->by_name, job);
+    job_entry_t *first = first_namesake(job);
+    if (first && first->phase == PHASE_WAITING && job_glance(first).dependencies) {
         job_table_touch(table, first);
-    } else if (!first && !namesakes->active) {
-        (void)shdel(table->namesakes, namesakes->key);
-        free(namesakes->key);
-        free(namesakes);
     }
 }
 
+static void note_change(job_table_t *table, const job_entry_t *job) {
+    table->changed_ids[table->change_count++ % CHANGES_REMEMBERED] = job->id;
+}
+
+int64_t job_table_changed_id(const job_table_t *table, int64_t count) {
+    return table->change_count - count <= CHANGES_REMEMBERED ? table->changed_ids[count % CHANGES_REMEMBERED] : 0;
+}
+
 static void index_job(job_table_t *table, job_entry_t *job) {
-    AUTO_INDEX_SET tasks = index_set_of(job->record.array.tasks);
-    job->phase = job_phase(&job->record);
+    const job_t *record = job_record(job);
+    AUTO_INDEX_SET tasks = index_set_of(record->array.tasks);
+    job->phase = job_phase(record);
     job->task_count = job->array ? index_set_count(&tasks) : 1;
-    job->first_task = job_first_task(&job->record);
+    job->first_task = job_first_task(record);
     table->tally.in_phase[job->phase] += job->task_count;
     if (job->array) {
         join_array(job);
     }
     if (job->phase <= PHASE_ACTIVE) {
-        join_namesakes(table, job);
+        job->name_hash = hash_name(record);
+        RB_INSERT(jobs_by_name, &table->by_name, job);
     }
+    note_change(table, job);
+    arrput(table->unfolded_ids, job->id);
 }
 
 static void unindex_job(job_table_t *table, job_entry_t *job) {
@@ -127,7 +134,7 @@ static void unindex_job(job_table_t *table, job_entry_t *job) {
     if (job->array) {
         leave_array(job);
     }
-    if (job->namesakes) {
+    if (job->phase <= PHASE_ACTIVE) {
         leave_namesakes(table, job);
     }
 }
@@ -142,9 +149,10 @@ void job_table_reindex(job_table_t *table, job_entry_t *job) {
 
 job_entry_t *job_table_add(job_table_t *table, job_t *record) {
     job_entry_t *job = NEW(job_entry_t);
-    job->record = TAKE(*record);
-    job->record.id = job->record.id ? job->record.id : table->next_id++;
-    int64_t array_id = job->record.array.job_id;
+    record->id = record->id ? record->id : table->next_id++;
+    *job = (job_entry_t){.id = record->id, .table = table, .unfolded = NEW(job_t)};
+    *job->unfolded = TAKE(*record);
+    int64_t array_id = job_record(job)->array.job_id;
     job->array = array_id ? job_table_find_array(table, array_id) : NULL;
     if (array_id && !job->array) {
         job->array = NEW(array_t);
@@ -160,6 +168,7 @@ job_entry_t *job_table_add(job_table_t *table, job_t *record) {
 
 void job_table_remove(job_table_t *table, job_entry_t *job) {
     unindex_job(table, job);
+    note_change(table, job);
     job_table_set_alarm(table, job, 0);
     if (job->touched) {
         TAILQ_REMOVE(&table->touched, job, in_touched);
@@ -167,7 +176,7 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
     RB_REMOVE(jobs_by_id, &table->by_id, job);
     array_t *array = job->array;
     if (array && TAILQ_EMPTY(&array->waiting) && TAILQ_EMPTY(&array->others)) {
-        (void)hmdel(table->arrays, job->record.array.job_id);
+        (void)hmdel(table->arrays, job_record(job)->array.job_id);
         arrfree(array->ranges);
         hmfree(array->singles);
         free(array);
@@ -179,14 +188,53 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
     }
     arrfree(job->steps);
     charge_clear(&job->charge);
-    job_clear(&job->record);
+    job_clear(job_record(job));
+    free(job->unfolded);
+    free(job->folded);
     free(job);
+}
+
+job_t *job_record(const job_entry_t *job) {
+    if (!job->unfolded) {
+        job_entry_t *entry = (job_entry_t *)job; // what it stands for does not change
+        entry->unfolded = NEW(job_t);
+        record_unfold(entry->folded, entry->unfolded);
+        arrput(job->table->unfolded_ids, job->id);
+    }
+    return job->unfolded;
+}
+
+job_t job_glance(const job_entry_t *job) {
+    if (job->unfolded) {
+        return *job->unfolded;
+    }
+    job_t record = {0};
+    record_glance(job->folded, &record);
+    return record;
+}
+
+void job_fold(job_entry_t *job) {
+    if (job->unfolded && job->phase != PHASE_ACTIVE) {
+        AUTO_FREE job_t *record = TAKE(job->unfolded);
+        free(job->folded);
+        job->folded = record_fold(job_type(), record);
+    }
+}
+
+void job_table_fold(job_table_t *table) {
+    EACH(id, table->unfolded_ids) {
+        job_entry_t *job = job_table_find(table, *id);
+        if (job) {
+            job_fold(job);
+        }
+    }
+    arrfree(table->unfolded_ids);
 }
 
 job_entry_t *job_table_find(job_table_t *table, int64_t id) {
     job_entry_t *job = RB_ROOT(&table->by_id);
-    while (job && job->record.id != id) {
-        job = id < job->record.id ? RB_LEFT(job, by_id) : RB_RIGHT(job, by_id);
+    while (job && job->id != id) {
+        job = id < job->id ? RB_LEFT(job, by_id) : RB_RIGHT(job, by_id);
     }
     return job;
 }
@@ -201,7 +249,7 @@ job_entry_t *array_find_task(array_t *array, int64_t task) {
         return single;
     }
     EACH(range, array->ranges) {
-        AUTO_INDEX_SET tasks = index_set_of((*range)->record.array.tasks);
+        AUTO_INDEX_SET tasks = index_set_of(job_record(*range)->array.tasks);
         if (index_set_contains(&tasks, task)) {
             return *range;
         }
@@ -223,6 +271,10 @@ job_entry_t **array_records(const array_t *array) {
 
 job_entry_t *job_table_first(job_table_t *table) {
     return RB_MIN(jobs_by_id, &table->by_id);
+}
+
+job_entry_t *job_table_from(job_table_t *table, int64_t id) {
+    return RB_NFIND(jobs_by_id, &table->by_id, &(job_entry_t){.id = id});
 }
 
 job_entry_t *job_table_next(job_entry_t *job) {

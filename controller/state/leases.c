@@ -16,8 +16,9 @@ static bool has_sole_step(const job_entry_t *job) {
 static const lease_t *lease_of(cluster_t *cluster, lease_key_t key) {
     const job_entry_t *job = job_table_find(&cluster->jobs, key.job_id);
     if (job && key.number == NO_STEP) {
-        bool is_wanted = job->record.state == JOB_PENDING || job_is_under_way(&job->record);
-        return is_wanted && job->record.lease.held ? &job->record.lease : NULL;
+        const job_t *record = job_record(job);
+        bool is_wanted = record->state == JOB_PENDING || job_is_under_way(record);
+        return is_wanted && record->lease.held ? &record->lease : NULL;
     }
     const step_t *step = job ? steps_find(job, key.number) : NULL;
     return step && step->lease.held ? &step->lease : NULL;
@@ -35,7 +36,7 @@ static void expire(cluster_t *cluster, lease_key_t key) {
     job_entry_t *job = job_table_find(&cluster->jobs, key.job_id);
     if (key.number != NO_STEP) {
         step_abandon(cluster, steps_find(job, key.number));
-    } else if (job->record.state == JOB_PENDING) {
+    } else if (job_record(job)->state == JOB_PENDING) {
         job_withdraw(cluster, job, JOB_CANCELLED, NULL);
     } else if (!has_sole_step(job)) {
         job_stop(cluster, job, STOP_CANCEL);

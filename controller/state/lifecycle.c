@@ -22,7 +22,7 @@ job_stage_t job_stage(const job_t *job) {
 }
 
 void job_announce(cluster_t *cluster, job_entry_t *job, topic_t topic) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     if (job_phase(record) == PHASE_WAITING) {
         int64_t since_ms = record->eligible_time_ms ? record->eligible_time_ms : cluster->now_ms;
         record->eligible_time_ms = job_is_eligible(record, cluster->now_ms) ? since_ms : 0;
@@ -78,9 +78,9 @@ static node_entry_t *node_of(cluster_t *cluster, const char *name) {
 }
 
 void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
-    EACH(share, job->record.shares) {
+    EACH(share, job_record(job)->shares) {
         if (!share->released) {
-            ledger_claim(&node_of(cluster, share->node)->ledger, &job->record, share);
+            ledger_claim(&node_of(cluster, share->node)->ledger, job_record(job), share);
         }
     }
     licenses_follow(cluster, job);
@@ -88,9 +88,9 @@ void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
 
 // For a job that has been suspended or has stopped being so.
 static void renew_claims(cluster_t *cluster, job_entry_t *job) {
-    EACH(share, job->record.shares) {
+    EACH(share, job_record(job)->shares) {
         if (!share->released) {
-            ledger_release(&node_of(cluster, share->node)->ledger, job->record.id);
+            ledger_release(&node_of(cluster, share->node)->ledger, job->id);
         }
     }
     job_claim_shares(cluster, job);
@@ -127,7 +127,7 @@ static void remove_step(job_t *job, own_step_t *step) {
 }
 
 void job_start(cluster_t *cluster, job_entry_t *job, allocation_t *allocation) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     assert(job->phase == PHASE_WAITING && job->task_count == 1);
     enter_state(record, JOB_RUNNING, cluster->now_ms);
     record->shares = TAKE(allocation->shares);
@@ -180,8 +180,8 @@ static void begin_next_attempt(cluster_t *cluster, job_t *job) {
 
 // For a job whose script is over.
 static void announce_aftermath(cluster_t *cluster, job_entry_t *job, topic_t topic) {
-    if (job_phase(&job->record) == PHASE_WAITING) {
-        begin_next_attempt(cluster, &job->record);
+    if (job_phase(job_record(job)) == PHASE_WAITING) {
+        begin_next_attempt(cluster, job_record(job));
     }
     job_announce(cluster, job, topic);
 }
@@ -194,7 +194,7 @@ static void announce_soon(cluster_t *cluster, job_entry_t *job) {
 }
 
 static void announce_release(cluster_t *cluster, job_entry_t *job) {
-    if (job_phase(&job->record) == PHASE_ACTIVE) {
+    if (job_phase(job_record(job)) == PHASE_ACTIVE) {
         announce_soon(cluster, job);
     } else {
         announce_aftermath(cluster, job, TOPIC_JOB_RELEASED);
@@ -238,16 +238,16 @@ static bool wind_up(cluster_t *cluster, job_entry_t *job, share_t *share, char *
         return false;
     }
     if (cluster->conf.settings.node.epilogs) {
-        launch_step(cluster, &job->record, STEP_EPILOG, share->node, common);
+        launch_step(cluster, job_record(job), STEP_EPILOG, share->node, common);
     } else {
-        release_share(cluster, &job->record, share);
+        release_share(cluster, job_record(job), share);
     }
     return true;
 }
 
 // The script has ended, or will never run.
 static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     outcome_t outcome = outcome_of(record);
     bool was_suspended = record->state == JOB_SUSPENDED;
     enter_state(record, outcome.state, at_ms);
@@ -265,7 +265,7 @@ static void conclude(cluster_t *cluster, job_entry_t *job, int64_t at_ms) {
 
 // For a running or suspended job that has one step fewer, or a new cause to stop.
 static void move_on(cluster_t *cluster, job_entry_t *job) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     if (arrlen(record->steps) == 0 && record->stopped_by != STOP_NONE) {
         conclude(cluster, job, cluster->now_ms);
         return;
@@ -278,7 +278,7 @@ static void move_on(cluster_t *cluster, job_entry_t *job) {
 
 // A prolog is left to finish, as the epilog that follows it may count on that.
 void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     bool overrides = cause == STOP_CANCEL || (cause == STOP_REQUEUE && record->stopped_by != STOP_CANCEL);
     if (record->stopped_by == STOP_NONE || overrides) {
         record->stopped_by = cause;
@@ -291,20 +291,20 @@ void job_stop(cluster_t *cluster, job_entry_t *job, stop_cause_t cause) {
 }
 
 void job_withdraw(cluster_t *cluster, job_entry_t *job, job_state_t state, const char *reason) {
-    enter_state(&job->record, state, cluster->now_ms);
-    text_set(&job->record.end_reason, reason);
+    enter_state(job_record(job), state, cluster->now_ms);
+    text_set(&job_record(job)->end_reason, reason);
     job_announce(cluster, job, TOPIC_JOB_ENDED);
 }
 
 void job_revive(cluster_t *cluster, job_entry_t *job) {
-    enter_state(&job->record, JOB_PENDING, cluster->now_ms);
+    enter_state(job_record(job), JOB_PENDING, cluster->now_ms);
     announce_aftermath(cluster, job, TOPIC_JOB_REQUEUED);
 }
 
 static void pause_or_continue(cluster_t *cluster, job_entry_t *job, job_state_t state) {
-    enter_state(&job->record, state, cluster->now_ms);
+    enter_state(job_record(job), state, cluster->now_ms);
     renew_claims(cluster, job);
-    order_job_processes(cluster, job, run_state_order(&job->record));
+    order_job_processes(cluster, job, run_state_order(job_record(job)));
     job_announce(cluster, job, state == JOB_SUSPENDED ? TOPIC_JOB_SUSPENDED : TOPIC_JOB_RESUMED);
 }
 
@@ -313,12 +313,13 @@ void job_suspend(cluster_t *cluster, job_entry_t *job) {
 }
 
 void job_resume(cluster_t *cluster, job_entry_t *job) {
-    job->record.preempt_mode = job_awaits_its_cpus(&job->record) ? PREEMPT_AS_CLUSTER : job->record.preempt_mode;
+    job_record(job)->preempt_mode =
+        job_awaits_its_cpus(job_record(job)) ? PREEMPT_AS_CLUSTER : job_record(job)->preempt_mode;
     pause_or_continue(cluster, job, JOB_RUNNING);
 }
 
 void job_preempt(cluster_t *cluster, job_entry_t *job, preempt_mode_t mode, int64_t grace_s) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     record->preempt_mode = mode;
     record->preempt_time_ms = cluster->now_ms;
     if (mode == PREEMPT_SUSPEND) {
@@ -334,7 +335,7 @@ void job_preempt(cluster_t *cluster, job_entry_t *job, preempt_mode_t mode, int6
 
 // A script that ended by itself before the order to stop reached it keeps its own outcome, unless a person gave it.
 static void script_ended(cluster_t *cluster, job_entry_t *job, const step_result_t *result) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     if (record->stopped_by != STOP_CANCEL && record->stopped_by != STOP_REQUEUE) {
         bool heeded_warning = record->grace_end_ms && result->stopped_by == STOP_NONE;
         record->stopped_by = heeded_warning ? STOP_PREEMPTION : result->stopped_by;
@@ -355,7 +356,7 @@ void job_finish(cluster_t *cluster, job_entry_t *job, const step_result_t *resul
 }
 
 void job_step_started(cluster_t *cluster, job_entry_t *job, const step_t *step) {
-    job->record.step_count += step->number >= 0;
+    job_record(job)->step_count += step->number >= 0;
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 }
 
@@ -372,7 +373,7 @@ static bool note_outcome_of_step(job_t *job, const step_t *step) {
 }
 
 void job_tasks_ended(cluster_t *cluster, job_entry_t *job, node_entry_t *node, const step_t *ended) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     bool has_changed = ended && note_outcome_of_step(record, ended);
     if (record->end_time_ms) {
         AUTO_TEXTS char **common = NULL;
@@ -395,7 +396,7 @@ void job_tasks_ended(cluster_t *cluster, job_entry_t *job, node_entry_t *node, c
 }
 
 void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, const step_result_t *result) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     node_entry_t *node = node_of(cluster, step->node);
     int64_t number = step->number;
     remove_step(record, step);
@@ -429,7 +430,7 @@ void job_step_ended(cluster_t *cluster, job_entry_t *job, own_step_t *step, cons
 }
 
 void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     if (step->number == STEP_BATCH && record->stopped_by != STOP_NONE) {
         remove_step(record, step);
         move_on(cluster, job);
@@ -445,7 +446,7 @@ void job_step_missed(cluster_t *cluster, job_entry_t *job, own_step_t *step) {
 }
 
 void job_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     for (ptrdiff_t index = arrlen(record->steps) - 1; index >= 0; index--) {
         if (text_equal(record->steps[index].node, node_name(node))) {
             order_stray_killed(cluster, node, step_id_of(record, &record->steps[index]));

@@ -100,7 +100,7 @@ void order_tasks_launched(cluster_t *cluster, const job_t *job, const step_t *st
 void order_job_processes(cluster_t *cluster, const job_entry_t *job, order_t order) {
     bool is_signal = order.kind == ORDER_SIGNAL;
     if (!is_signal || order.target != SIGNAL_STEPS) {
-        order_batch_step(cluster, &job->record, order);
+        order_batch_step(cluster, job_record(job), order);
     }
     if (!is_signal || order.target != SIGNAL_BATCH) {
         order.target = SIGNAL_ALL;

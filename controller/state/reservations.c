@@ -210,17 +210,18 @@ int64_t reservation_cutoff_ms(const cluster_t *cluster, const reservation_entry_
 
 // A job that was meant for it is held, so that it does not surprise its owner by running elsewhere.
 static void turn_away(cluster_t *cluster, const reservation_t *record, job_entry_t *job) {
-    AUTO_TEXTS char **names = text_split(job->record.request.reservation, ",");
+    job_t *waiting = job_record(job);
+    AUTO_TEXTS char **names = text_split(waiting->request.reservation, ",");
     AUTO_ARRAY char **others = NULL;
     EACH(name, names) {
         if (!text_equal(*name, record->name)) {
             arrput(others, *name);
         }
     }
-    free(job->record.request.reservation);
-    job->record.request.reservation = others ? texts_join(others, ",") : NULL;
-    if (!others && job->record.hold == HOLD_NONE && !reservation_has(record, RESERVED_WITHOUT_HOLD)) {
-        job->record.hold = HOLD_RESERVATION_ENDED;
+    free(waiting->request.reservation);
+    waiting->request.reservation = others ? texts_join(others, ",") : NULL;
+    if (!others && waiting->hold == HOLD_NONE && !reservation_has(record, RESERVED_WITHOUT_HOLD)) {
+        waiting->hold = HOLD_RESERVATION_ENDED;
     }
     job_announce(cluster, job, TOPIC_JOB_UPDATED);
 }
@@ -233,11 +234,12 @@ static void close_occurrence(cluster_t *cluster, reservation_entry_t *reservatio
         next.end_time_ms = next.start_time_ms + length_ms;
     } while (next.start_time_ms && next.end_time_ms <= cluster->now_ms);
     EACH_JOB(job, &cluster->jobs) {
-        if (!reservation_is_used_by(&next, &job->record)) {
+        job_t record = job_glance(job);
+        if (!reservation_is_used_by(&next, &record)) {
             continue;
         }
-        if (job_is_under_way(&job->record) && stops_its_jobs(cluster, &next) &&
-            job->record.start_time_ms < reservation->record.end_time_ms) {
+        if (job_is_under_way(&record) && stops_its_jobs(cluster, &next) &&
+            record.start_time_ms < reservation->record.end_time_ms) {
             job_stop(cluster, job, STOP_TIME_LIMIT);
         } else if (job->phase == PHASE_WAITING && !next.start_time_ms) {
             turn_away(cluster, &next, job);

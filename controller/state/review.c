@@ -18,7 +18,7 @@ static bool is_due(const cluster_t *cluster, int64_t time_ms) {
 }
 
 bool job_is_throttled(const job_entry_t *job) {
-    int64_t throttle = job->record.array.throttle;
+    int64_t throttle = job->array && job->array->throttled ? job_glance(job).array.throttle : 0;
     return throttle && job->array->tally.in_phase[PHASE_ACTIVE] >= throttle;
 }
 
@@ -36,7 +36,7 @@ static void spread_news(cluster_t *cluster, job_entry_t *job) {
 // Each of these returns when the job should next be looked at, or 0. A change touches it again anyway.
 
 static int64_t review_waiting(cluster_t *cluster, job_entry_t *job) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     preference_t kill = record->request.kill_on_invalid_dependency;
     int64_t latest_start_ms = request_latest_start_ms(&record->request);
     int64_t recheck_ms = 0;
@@ -54,7 +54,7 @@ static int64_t review_waiting(cluster_t *cluster, job_entry_t *job) {
 
 // A job whose node has no session may long have ended. Registration touches it once that is known.
 static int64_t review_running(cluster_t *cluster, job_entry_t *job) {
-    job_t *record = &job->record;
+    job_t *record = job_record(job);
     const job_request_t *request = &record->request;
     int64_t limit_ms = job_limit_time_ms(record, cluster->now_ms);
     if (job_shown_state(record) != JOB_RUNNING || !limit_ms ||
@@ -81,11 +81,11 @@ static int64_t review_running(cluster_t *cluster, job_entry_t *job) {
 }
 
 static int64_t review_active(cluster_t *cluster, job_entry_t *job) {
-    if (job_is_under_way(&job->record) && is_due(cluster, job->record.grace_end_ms)) {
+    if (job_is_under_way(job_record(job)) && is_due(cluster, job_record(job)->grace_end_ms)) {
         job_stop(cluster, job, STOP_PREEMPTION);
         return 0;
     }
-    return sooner(cluster, review_running(cluster, job), job->record.grace_end_ms);
+    return sooner(cluster, review_running(cluster, job), job_record(job)->grace_end_ms);
 }
 
 // Whole seconds, so that jobs leave in groups.
@@ -95,8 +95,8 @@ static int64_t retirement_time_ms(const cluster_t *cluster, const job_t *job) {
 }
 
 static void retire(cluster_t *cluster, job_entry_t *job) {
-    int64_t id = job->record.id;
-    int64_t family_id = job_family_id(&job->record);
+    int64_t id = job->id;
+    int64_t family_id = job_family_id(job_record(job));
     cluster->world.retire_job(cluster->world.context, id);
     job_table_remove(&cluster->jobs, job);
     if (id != family_id) {
@@ -121,7 +121,7 @@ bool job_review(cluster_t *cluster, job_entry_t *job) {
     } else if (job->phase == PHASE_ACTIVE) {
         alarm_ms = sooner(cluster, steps_review(cluster, job), review_active(cluster, job));
     } else {
-        alarm_ms = retirement_time_ms(cluster, &job->record);
+        alarm_ms = retirement_time_ms(cluster, job_record(job));
         if (is_due(cluster, alarm_ms)) {
             retire(cluster, job);
             return false;

@@ -20,7 +20,7 @@ void statistics_count_job(cluster_t *cluster, const job_entry_t *job, topic_t to
     } else if (topic == TOPIC_JOB_STARTED) {
         jobs->started++;
     } else if (topic == TOPIC_JOB_ENDED) {
-        *tally_of_ending(jobs, job->record.state) += job->task_count;
+        *tally_of_ending(jobs, job_record(job)->state) += job->task_count;
     }
 }
 

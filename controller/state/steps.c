@@ -60,11 +60,11 @@ static void note_incarnation(cluster_t *cluster, step_part_t *part) {
 const step_t *step_start(cluster_t *cluster, job_entry_t *job, step_t *record) {
     step_t *step = add(cluster, job, record);
     step->start_time_ms = cluster->now_ms;
-    step->job_run_time_ms = job_run_time_ms(&job->record, cluster->now_ms);
+    step->job_run_time_ms = job_run_time_ms(job_record(job), cluster->now_ms);
     EACH(part, step->parts) {
         note_incarnation(cluster, part);
     }
-    order_tasks_launched(cluster, &job->record, step, NULL);
+    order_tasks_launched(cluster, job_record(job), step, NULL);
     announce(cluster, step, TOPIC_STEP_STARTED);
     job_step_started(cluster, job, step);
     return step;
@@ -103,7 +103,7 @@ static step_news_t news_of(const step_t *step) {
 
 bool step_find_news(cluster_t *cluster, step_id_t id, step_news_t *news) {
     const job_entry_t *job = job_table_find(&cluster->jobs, id.job_id);
-    const step_t *step = job && job->record.restarts == id.attempt ? steps_find(job, id.number) : NULL;
+    const step_t *step = job && job_record(job)->restarts == id.attempt ? steps_find(job, id.number) : NULL;
     if (step) {
         *news = news_of(step);
         return true;
@@ -212,9 +212,9 @@ void step_part_missed(cluster_t *cluster, job_entry_t *job, step_t *step, step_p
         return;
     }
     note_incarnation(cluster, part);
-    order_tasks_launched(cluster, &job->record, step, part);
-    if (job->record.state == JOB_SUSPENDED) {
-        order_tasks(cluster, step, part, run_state_order(&job->record));
+    order_tasks_launched(cluster, job_record(job), step, part);
+    if (job_record(job)->state == JOB_SUSPENDED) {
+        order_tasks(cluster, step, part, run_state_order(job_record(job)));
     }
     announce(cluster, step, TOPIC_STEP_UPDATED);
 }
@@ -236,10 +236,10 @@ void steps_lose_node(cluster_t *cluster, job_entry_t *job, node_entry_t *node) {
 }
 
 int64_t steps_review(cluster_t *cluster, job_entry_t *job) {
-    if (job->record.state != JOB_RUNNING) {
+    if (job_record(job)->state != JOB_RUNNING) {
         return 0;
     }
-    int64_t run_time_ms = job_run_time_ms(&job->record, cluster->now_ms);
+    int64_t run_time_ms = job_run_time_ms(job_record(job), cluster->now_ms);
     int64_t next_ms = 0;
     EACH(entry, job->steps) {
         step_t *step = *entry;

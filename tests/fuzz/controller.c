@@ -60,6 +60,8 @@ static void send_nowhere(void *context, const envelope_t *envelope, bytes_t body
 
 static void end_turn(clerk_t *clerk) {
     AUTO_FREE char *error = NULL;
+    while (clerk_continue(clerk)) {
+    }
     while (clerk_flush(clerk)) {
         REQUIRE(clerk_write(clerk, &error) && clerk_commit_ended(clerk, NULL, &error), error);
     }

@@ -105,6 +105,8 @@ static void crash(simulation_t *simulation) {
 static void end_turn(simulation_t *simulation) {
     struct head *head = simulation->head;
     clerk_t *clerk = &head->clerk;
+    while (clerk_continue(clerk)) {
+    }
     if (clerk_flush(clerk)) {
         after(simulation, between(simulation, 0, LONGEST_WRITE_MS), for_this_life(simulation, write_commit));
     }

@@ -176,10 +176,10 @@ char *judge_unfinished(simulation_t *simulation) {
         return text_copy("the controller does not come to rest");
     }
     EACH_JOB(job, &clerk->core->cluster->jobs) {
-        if (!job_is_finished(&job->record)) {
+        if (!job_is_finished(job_record(job))) {
             AUTO_FREE char *reason = job_reason(&clerk->core->scheduler, job);
-            return text_format("job %" PRId64 " is stuck: %s (%s)", job->record.id,
-                               job_state_name(job_shown_state(&job->record)), reason);
+            return text_format("job %" PRId64 " is stuck: %s (%s)", job->id,
+                               job_state_name(job_shown_state(job_record(job))), reason);
         }
     }
     for (int host = 0; host < HOST_COUNT; host++) {

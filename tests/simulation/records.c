@@ -51,7 +51,7 @@ void records_clear(records_t *records) {
 records_t records_of_cluster(cluster_t *cluster) {
     records_t records = {0};
     EACH_JOB(job, &cluster->jobs) {
-        records_put(&records, job_type(), &job->record);
+        records_put(&records, job_type(), job_record(job));
         EACH(step, job->steps) {
             records_put(&records, step_type(), *step);
         }

@@ -24,7 +24,7 @@ static const char *say_awaited(telling_t *telling, const dependency_t *dependenc
     const job_entry_t *other =
         dependency->on_array ? NULL : job_table_find(&telling->cluster->jobs, dependency->job_id);
     if (other) {
-        return say_blocker(telling, &other->record);
+        return say_blocker(telling, job_record(other));
     }
     char *name =
         text_format("%s %" PRId64, dependency->on_array && !dependency->on_task ? "array" : "job", dependency->job_id);
@@ -104,7 +104,7 @@ static void tell_partition(telling_t *telling, const partition_t *rules) {
 }
 
 void tell_obstacle(telling_t *telling, const job_entry_t *job) {
-    const job_t *record = &job->record;
+    const job_t *record = job_record(job);
     const char *name = telling->reply->job;
     ptrdiff_t told = arrlen(telling->reply->sentences);
     if (record->hold != HOLD_NONE) {

@@ -51,7 +51,7 @@ static const char *say_holders(telling_t *telling, const sighting_t *sighting) {
     int64_t untold = 0;
     EACH(claim, sighting->node->ledger.claims) {
         int64_t count = held_of(sighting->node, claim, &sighting->lack);
-        const job_t *job = &job_table_find(&telling->cluster->jobs, claim->job_id)->record;
+        const job_t *job = job_record(job_table_find(&telling->cluster->jobs, claim->job_id));
         if (count && arrlen(phrases) < MOST_HOLDERS_TOLD) {
             arrput(phrases, say_holding(telling, job, count));
         } else {
@@ -202,7 +202,7 @@ void tell_licenses(telling_t *telling, line_t *line) {
     EACH_JOB(job, &cluster->jobs) {
         int64_t count = amounts_count(job->licenses, license->name, NULL);
         if (count && arrlen(holders) < MOST_HOLDERS_TOLD) {
-            arrput(holders, say_holding(telling, &job->record, count));
+            arrput(holders, say_holding(telling, job_record(job), count));
         }
     }
     say(telling, "job %s needs %s of %s, and %" PRId64 " of the %" PRId64 " are free%s%s", telling->reply->job,

@@ -185,7 +185,7 @@ static void offer(telling_t *telling, suggestion_t *suggestion) {
 
 void tell_suggestions(telling_t *telling, const job_entry_t *job) {
     AUTO(search_clear) search_t search = {telling, rehearsal_without(telling->call->scheduler, job)};
-    const suggestion_t same = {.request = job->record.request};
+    const suggestion_t same = {.request = job_record(job)->request};
     AUTO_RECORD(suggestion) found = {0};
     if (would_start(&search, &same.request)) { // a new job would be no smaller, only luckier
         return;

@@ -1,4 +1,5 @@
 #include "common/protocol/verbs.h"
+#include "common/record/fold.h"
 #include "tests/unit/test.h"
 
 #define BYTES_OF(literal) \
@@ -29,6 +30,18 @@ TEST(record_survives_packing) {
     ck_assert_str_eq(read.request.arguments[2], "");
     ck_assert_int_eq(read.shares[0].cpus[1], 3);
     ck_assert(record_equal(job_type(), &job, &read));
+}
+
+TEST(record_survives_folding) {
+    AUTO_RECORD(job) original = sample_job();
+    AUTO_RECORD(job) job = sample_job();
+    AUTO_FREE folded_t *folded = record_fold(job_type(), &job);
+    ck_assert(record_equal(job_type(), &job, &(job_t){0}));
+    job_t glance = {0};
+    record_glance(folded, &glance);
+    ck_assert(record_equal(job_type(), &glance, &original));
+    record_unfold(folded, &job);
+    ck_assert(record_equal(job_type(), &job, &original));
 }
 
 TEST(copy_shares_nothing) {

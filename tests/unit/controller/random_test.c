@@ -96,7 +96,7 @@ static void drain_queue(rig_t *rig) {
         }
         for (int64_t id = 1; id <= rig->stored.last_job_id; id++) {
             const job_entry_t *job = job_table_find(&rig->core->cluster->jobs, id);
-            if (job && job->record.interactive) {
+            if (job && job_record(job)->interactive) {
                 rig_act(rig, &verb_job_cancel, id);
             }
         }

@@ -24,13 +24,14 @@ static void check_state(rig_t *rig) {
         ck_abort_msg("broken invariant: %s", error);
     }
     EACH_JOB(job, &cluster->jobs) {
-        const job_t *stored = fake_stored_job(rig, job->record.id);
-        if (!stored || !record_equal(job_type(), stored, &job->record)) {
-            ck_abort_msg("job %" PRId64 " has a change that was not stored", job->record.id);
+        const job_t *stored = fake_stored_job(rig, job->id);
+        job_t record = job_glance(job);
+        if (!stored || !record_equal(job_type(), stored, &record)) {
+            ck_abort_msg("job %" PRId64 " has a change that was not stored", job->id);
         }
         EACH(step, job->steps) {
             if (!is_stored(rig, *step)) {
-                ck_abort_msg("a step of job %" PRId64 " has a change that was not stored", job->record.id);
+                ck_abort_msg("a step of job %" PRId64 " has a change that was not stored", job->id);
             }
         }
     }
@@ -117,6 +118,9 @@ void rig_become(rig_t *rig, int64_t uid) {
 bool rig_ask(rig_t *rig, const verb_t *verb, const void *request, void *reply) {
     AUTO(bytes_free) bytes_t body = record_pack(verb->request(), request);
     AUTO(answer_clear) answer_t answer = core_request(rig->core, rig->now_ms, &rig->sender, verb, body);
+    while (answer.unfinished) {
+        core_continue(rig->core, rig->now_ms, &rig->sender, &answer);
+    }
     check_state(rig);
     record_assign(problem_type(), &rig->problem, &answer.problem);
     EACH(page, answer.pages) {
