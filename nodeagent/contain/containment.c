@@ -49,7 +49,7 @@ static bool limit_memory(const assignment_t *assignment, const char *cgroup, int
         return true;
     }
     const containment_rules_t *rules = &assignment->settings.containment;
-    int64_t swap_kb = limit_kb * rules->swap_percent / 100;
+    int64_t swap_kb = memory_part_kb((double)limit_kb, rules->swap_percent);
     return cgroup_write(cgroup, "memory.max", "%" PRId64 "K", limit_kb) &&
            (rules->loose_swap || cgroup_write(cgroup, "memory.swap.max", "%" PRId64 "K", swap_kb) || errno == ENOENT);
 }

@@ -31,12 +31,18 @@ static processor_t *processors_of(const holding_t *holding, const bounds_t *boun
     return processors;
 }
 
+int64_t memory_part_kb(double whole_kb, int64_t percent) {
+    double part_kb = whole_kb * (double)percent / 100;
+    return (int64_t)MAX(0, MIN(part_kb, MAX_MEMORY_MB * KIB));
+}
+
 static int64_t memory_limit_kb(int64_t asked_mb, const containment_rules_t *rules) {
     if (!asked_mb || rules->loose_memory) {
         return 0;
     }
     int64_t percent = rules->memory_percent ? rules->memory_percent : 100;
-    return MAX(asked_mb * KIB * percent / 100, rules->least_memory_mb * KIB);
+    return MAX(memory_part_kb((double)asked_mb * KIB, percent),
+               memory_part_kb((double)rules->least_memory_mb * KIB, 100));
 }
 
 static int64_t position_of(char *const *files, const char *file, int64_t otherwise) {

@@ -33,3 +33,6 @@ RECORD_TYPE(inventory, INVENTORY_FIELDS);
 RECORD_TYPE(enclosure, ENCLOSURE_FIELDS);
 
 enclosure_t enclosure_of(const bounds_t *bounds, const inventory_t *inventory, const containment_rules_t *rules);
+
+// At most MAX_MEMORY_MB, which is as good as no limit and still fits in bytes.
+int64_t memory_part_kb(double whole_kb, int64_t percent);

@@ -92,4 +92,7 @@ TEST(steps_limit_follows_the_sites_rules_and_never_passes_the_jobs) {
     AUTO_RECORD(enclosure) part = enclosure_of(&bounds, &inventory, &(containment_rules_t){.least_memory_mb = 30});
     ck_assert_int_eq(part.step_memory_kb, 30 * KIB);
     ck_assert_int_eq(part.job_memory_kb, 100 * KIB);
+    bounds.job.memory_mb = INT64_MAX;
+    AUTO_RECORD(enclosure) vast = enclosure_of(&bounds, &inventory, &(containment_rules_t){.memory_percent = 150});
+    ck_assert_int_eq(vast.job_memory_kb, MAX_MEMORY_MB * KIB);
 }
