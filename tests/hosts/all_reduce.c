@@ -14,5 +14,9 @@ int main(int argc, char **argv) {
     MPI_Get_processor_name(host, &length);
     MPI_Allreduce(&(int){rank + 1}, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     printf("%d %d %s\n", size, sum, host);
+    fflush(stdout);
+    // Over TCP, MPICH 4.0 hangs in MPI_Finalize if one rank gets there while another is still in the call before. So
+    // the ranks wait for the end of their input, which the test holds open until all have printed.
+    getchar();
     return MPI_Finalize();
 }

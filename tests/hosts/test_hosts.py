@@ -149,14 +149,14 @@ class Hosts(unittest.TestCase):
             self.assertIn("permission denied", self.hosts[host].run("srun", "--jobid", job, "hostname").stderr)
 
     def test_each_mpi_library_makes_one_world_of_four_hosts(self):
-        # Over TCP, MPICH 4.0 can hang in MPI_Finalize: some ranks wait at PMI's barrier while another still needs them
-        # to close its connections. So its ranks find each other across the hosts, and then talk through memory.
-        settings = ["UCX_TLS=self,sysv", "UCX_LOG_LEVEL=error", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_pml=ob1"]
+        settings = ["UCX_TLS=self,tcp", "UCX_LOG_LEVEL=error", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_pml=ob1"]
         for library, kind in ("mpich", "pmi2"), ("openmpi", "pmix"):
             with self.subTest(library):
                 subprocess.run([f"mpicc.{library}", "-o", self.shared / library, HERE / "all_reduce.c"], check=True)
                 srun = ["srun", f"--mpi={kind}", "-w", "w[1-4]", "-n4", "--mem=200", f"./{library}"]
-                lines = self.login.output("env", *settings, *srun, user="alice").splitlines()
+                with self.login.start("env", *settings, *srun, user="alice", stdin=subprocess.PIPE) as ranks:
+                    lines = [ranks.stdout.readline().strip() for _ in range(4)]
+                self.assertEqual(ranks.returncode, 0)
                 self.assertCountEqual(lines, [f"4 10 {host}" for host in WORKERS[:4]])
 
     def test_mpirun_in_a_batch_job_starts_its_ranks_on_every_host(self):
