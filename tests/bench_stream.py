@@ -18,7 +18,7 @@ TASK = "head -c 1G /dev/urandom | tee >(md5sum >sum)"
 PIECE_BYTES, PAUSE_S, FIRST_PAUSE_S = 1 << 20, 0.02, 5
 
 
-def peak_mb(pid: int) -> float:
+def peak_mb(pid: int | None) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 

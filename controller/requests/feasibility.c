@@ -5,6 +5,7 @@
 
 #include "controller/sched/placement.h"
 #include "controller/state/licenses.h"
+#include "controller/state/record_key.h"
 
 static bool check_nodes(cluster_t *cluster, const job_request_t *request, problem_t *problem) {
     AUTO_ARRAY node_entry_t **required = NULL;
@@ -188,6 +189,15 @@ static bool explain_misfit(const demand_t *demand, const candidates_t *candidate
         demand_cpu_count(demand), demand->min_nodes, demand->max_nodes, arrlen(candidates->nodes), demand->partition);
 }
 
+static void remember_fit(cluster_t *cluster, const char *key) {
+    enum { MOST_REMEMBERED = 4096 };
+    if (!cluster->known_fits || shlen(cluster->known_fits) == MOST_REMEMBERED) {
+        shfree(cluster->known_fits);
+        sh_new_strdup(cluster->known_fits);
+    }
+    shput(cluster->known_fits, key, true);
+}
+
 bool check_fit(cluster_t *cluster, const job_request_t *request, const partition_entry_t *partition,
                problem_t *problem) {
     partition_t unlimited = partition->story.current; // limits can be raised, so they make a job wait and no more
@@ -195,8 +205,13 @@ bool check_fit(cluster_t *cluster, const job_request_t *request, const partition
     demand_t demand = demand_of(cluster, request, &unlimited);
     demand.max_memory_mb = 0;
     demand.preferred_features = NULL;
+    AUTO_FREE char *key = record_key(demand_type(), &demand);
+    if (cluster->known_fits && shget(cluster->known_fits, key)) {
+        return true;
+    }
     AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
     if (!partition->nodes || placement_exists(&demand, &candidates, (view_t){.room_on = room_when_empty})) {
+        remember_fit(cluster, key);
         return true;
     }
     bool enforced = cluster->conf.settings.enforce_partition_limits != ENFORCE_NO;

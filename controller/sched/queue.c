@@ -1,9 +1,8 @@
 #include "controller/sched/queue.h"
 
-#include <sodium/utils.h>
-
 #include "controller/state/accounts.h"
 #include "controller/state/lifecycle.h"
+#include "controller/state/record_key.h"
 #include "controller/state/reservations.h"
 #include "controller/state/review.h"
 
@@ -96,12 +95,6 @@ line_t *queue_line_after(line_t *line) {
     F(INT, time_limit_minutes, "The request's")      \
     F(INT, time_min_minutes, "The request's")
 RECORD_TYPE(likeness, LIKENESS_FIELDS);
-
-static char *record_key(const record_type_t *type, const void *record) {
-    AUTO(bytes_free) bytes_t packed = record_pack(type, record);
-    size_t size = 2 * packed.size + 1;
-    return sodium_bin2hex(memory_allocate(size), size, (const unsigned char *)packed.data, packed.size);
-}
 
 static form_t *form_for(queue_t *queue, cluster_t *cluster, const job_t *job, const partition_entry_t *partition) {
     demand_t demand = demand_of(cluster, &job->request, &partition->story.current);

@@ -17,6 +17,7 @@ void cluster_layout_changed(cluster_t *cluster) {
     reservations_gather_nodes(cluster);
     totals_gather(cluster);
     charges_follow_partitions(cluster);
+    shfree(cluster->known_fits);
     cluster->layout_changes++;
 }
 
@@ -74,6 +75,7 @@ void cluster_destroy(cluster_t **cluster) {
         }
         arrfree(ending->step_ends);
         hmfree(ending->lease_silences);
+        shfree(ending->known_fits);
         amounts_free(&ending->tres);
         account_table_clear(&ending->accounts);
         conf_clear(&ending->conf);

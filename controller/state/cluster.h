@@ -36,6 +36,10 @@ typedef struct {
         int64_t value; // in seconds
     } * lease_silences;
     amount_t *tres; // all that the nodes have, and the licenses
+    struct {
+        char *key;
+        bool value;
+    } * known_fits; // demands that this layout can meet, so that a submission need not search every node
 
     // For what the scheduler keeps between passes. Each counts changes that make more of it stale than the next.
     uint64_t layout_changes;       // which nodes and partitions there are, and what they are like
