@@ -10,7 +10,8 @@ static void add_standing(call_t *call, history_row_t *row, bool with_reason) {
     job_entry_t *job = job_table_find(&call->cluster->jobs, row->job.id);
     bool waits = job && job->phase == PHASE_WAITING && !row->job.start_time_ms;
     row->reason = waits && with_reason ? job_reason(call->scheduler, job) : text_copy("None");
-    row->priority = waits ? job_priority(call->cluster, job_record(job)) : row->job.start_priority;
+    job_t waiting = waits ? job_glance(job) : (job_t){0};
+    row->priority = waits ? job_priority(call->cluster, &waiting) : row->job.start_priority;
     const qos_t *qos = book_qos(&call->cluster->accounts.book, history_qos(&row->job));
     row->qos_id = qos ? qos->id : 0;
 }

@@ -101,6 +101,15 @@ TEST(a_refused_request_changes_nothing) {
     ck_assert_int_eq(arrlen(rig->topics), events_before);
 }
 
+TEST(a_request_that_fitted_is_refused_once_the_nodes_have_shrunk) {
+    AUTO_RIG *rig = rig_new("NodeName=n1 CPUs=4\nPartitionName=main Nodes=ALL Default=YES\n");
+    rig_finish(rig, SUBMIT(rig, .cpus_per_task = 4), 0);
+    text_set(&rig->conf_text, "NodeName=n1 CPUs=2\nPartitionName=main Nodes=ALL Default=YES\n");
+    rig_do(rig, &verb_cluster_reconfigure, &(nothing_t){0}, NULL);
+    ck_assert_int_eq(rig_try_submit(rig, (submission_t){.request.cpus_per_task = 4}), 0);
+    ck_assert_int_eq(rig->problem.code, PROBLEM_NEVER_FITS);
+}
+
 TEST(the_invariant_check_notices_a_wrong_count) {
     AUTO_RIG *rig = rig_new(TWO_NODES);
     SUBMIT(rig, .memory_mb = 100);

@@ -1,6 +1,6 @@
 #include "tests/unit/controller/rig.h"
 
-enum { JOB_COUNT = 2500 }; // more than two slices
+enum { JOB_COUNT = 2500 }; // several slices
 
 // The rig's checks after each input would take too long with so many jobs.
 static void tell(rig_t *rig, const verb_t *verb, const void *request) {
