@@ -3,10 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
-// A block is a run of these, each followed by its member's bytes or by a text with its final zero.
+// A block is a run of these, each followed by its member's bytes, less any zeros at their end, or by a whole text.
 typedef struct __attribute__((packed)) folded {
     uint16_t offset; // of the member, in the outermost record
-    uint8_t size;    // of the member, or one of these:
+    uint8_t size;    // of those bytes, or one of these:
 } piece_t;
 enum { PIECE_END, PIECE_TEXT = UINT8_MAX };
 
@@ -25,7 +25,11 @@ static void add_fields(char **block, const record_type_t *type, char *record, si
             AUTO_FREE char *text = *(char **)member;
             add_piece(block, (piece_t){offset + field->offset, PIECE_TEXT}, text, strlen(text) + 1);
         } else {
-            add_piece(block, (piece_t){offset + field->offset, field_size(field)}, member, field_size(field));
+            size_t size = field_size(field);
+            while (!member[size - 1]) {
+                size--;
+            }
+            add_piece(block, (piece_t){offset + field->offset, size}, member, size);
         }
     }
 }
