@@ -48,13 +48,30 @@ static bool may_log(head_port_t *port) {
     return may;
 }
 
+// A broker that was killed gives up its lock before the kernel has closed its port.
+static bool bind_patiently(void *socket, const char *endpoint, int tries) {
+    enum { PAUSE_MS = 20 };
+    for (int tried = 1; zmq_bind(socket, endpoint) < 0; tried++) {
+        if (errno != EADDRINUSE || tried == tries) {
+            return false;
+        }
+        if (tried == 1) {
+            log_info("waiting for %s to be free", endpoint);
+        }
+        uv_sleep(PAUSE_MS);
+    }
+    return true;
+}
+
 static bool listen_on(const head_port_t *port, void *socket, const char *door, int64_t number, char **error) {
     const char *address = text_or(port->host->listen, "*");
     gate_guard(socket, door, port->own);
     tcp_keep_alive(socket);
     bus_socket_set(socket, ZMQ_IPV6, address[0] == '*' || address[0] == '[');
     AUTO_FREE char *endpoint = text_format("tcp://%s:%" PRId64, address, number);
-    return zmq_bind(socket, endpoint) == 0 || fail(error, "cannot listen on %s: %s", endpoint, zmq_strerror(errno));
+    int tries = socket == port->bus ? 150 : 1; // the publisher is tried again at each tick
+    return bind_patiently(socket, endpoint, tries) ||
+           fail(error, "cannot listen on %s: %s", endpoint, zmq_strerror(errno));
 }
 
 static void close_publisher(head_port_t *port) {

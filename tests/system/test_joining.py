@@ -62,6 +62,14 @@ class Starter(HeadTest):
 
 
 class Joining(HeadTest):
+    def test_head_waits_for_a_port_that_is_about_to_be_free(self):
+        self.init()
+        self.cluster.down()
+        with socket.create_server(("127.0.0.1", self.port)):
+            starting = subprocess.Popen(["jitney", "up"], env=self.cluster.env, stdout=subprocess.DEVNULL)
+            self.wait_for("the broker to wait", lambda: f"{self.address} to be free" in self.logs())
+        self.assertEqual(starting.wait(), 0)
+
     def test_member_runs_jobs_and_follows_the_default_node_line(self):
         self.output(*self.joining("w1", "--token", self.init("--admin"), "--features", "big,fast"))
         job = self.output(*self.on("w1", "sbatch", "--parsable", "--mem=10", "--wrap", "true"))
