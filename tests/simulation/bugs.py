@@ -45,7 +45,7 @@ BUGS = [
     (
         "the result of an earlier attempt is taken for the present one's",
         "controller/requests/report.c",
-        " && wanted.job->record.restarts == id.attempt",
+        " && job_record(wanted.job)->restarts == id.attempt",
         "",
     ),
     (
