@@ -22,8 +22,9 @@ static processor_t *processors_of(const holding_t *holding, const bounds_t *boun
     bool by_core = bounds->cpus_are_cores && bounds->node_cpus < arrlen(starts);
     processor_t *processors = NULL;
     EACH(cpu, holding->cpus) {
-        int64_t first = by_core ? starts[*cpu % (arrlen(starts) - 1)] : *cpu % arrlen(machine);
-        int64_t end = by_core ? starts[*cpu % (arrlen(starts) - 1) + 1] : first + 1;
+        size_t place = (size_t)*cpu % (by_core ? arrlenu(starts) - 1 : arrlenu(machine));
+        int64_t first = by_core ? starts[place] : (int64_t)place;
+        int64_t end = by_core ? starts[place + 1] : first + 1;
         for (int64_t index = first; index < end; index++) {
             arrput(processors, machine[index]);
         }
@@ -69,7 +70,7 @@ static void enclose_gpus(enclosure_t *enclosure, const bounds_t *bounds, const i
     enclosure->hides_gpus = is_real;
     enclosure->means.devices &= arrlen(files) >= MAX(bounds->node_gpus, 1);
     EACH(gpu, bounds->step.gpus) {
-        const char *file = files && *gpu < arrlen(files) ? files[*gpu] : NULL;
+        const char *file = files && (size_t)*gpu < arrlenu(files) ? files[*gpu] : NULL;
         if (file) {
             arrput(enclosure->own_devices, text_copy(file));
         }

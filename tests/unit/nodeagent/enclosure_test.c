@@ -82,6 +82,15 @@ TEST(gpus_are_renumbered_only_behind_the_filter) {
     ck_assert_ptr_null(open.barred_devices);
 }
 
+TEST(negative_indices_name_nothing_outside_the_machine) {
+    AUTO_RECORD(inventory) inventory = machine();
+    AUTO_RECORD(bounds) bounds = bounds_of(8, "0", "0");
+    bounds.step.cpus[0] = bounds.step.gpus[0] = -1;
+    AUTO_RECORD(enclosure) enclosure = enclosure_of(&bounds, &inventory, &(containment_rules_t){0});
+    ck_assert_int_eq(enclosure.step_processors[0].id, 7);
+    ck_assert_ptr_null(enclosure.own_devices);
+}
+
 TEST(steps_limit_follows_the_sites_rules_and_never_passes_the_jobs) {
     AUTO_RECORD(inventory) inventory = machine();
     AUTO_RECORD(bounds) bounds = bounds_of(8, "0", "");
