@@ -156,6 +156,12 @@ static void pass_on(roster_t *roster, const order_t *order) {
 
 static void configure(roster_t *roster, const order_t *order) {
     record_assign(node_settings_type(), &roster->settings, &order->settings);
+    EACH_FIELD(field, node_settings_type()) {
+        if (field->kind == FIELD_INT) { // all are seconds, and must still fit as milliseconds
+            int64_t *seconds = field_value(field, &roster->settings, 0);
+            *seconds = MAX(0, MIN(*seconds, INT32_MAX));
+        }
+    }
     roster->effects.configure(roster->effects.context, &roster->settings);
 }
 

@@ -225,6 +225,13 @@ TEST(stop_has_the_grace_of_the_latest_settings_unless_it_is_at_once) {
     assert_effects(bench, "configure;stop 1 cancel 5000ms;stop 1 requeue 0ms;");
 }
 
+TEST(endless_grace_does_not_overflow) {
+    AUTO_BENCH *bench = bench_running_job_1();
+    give(bench, (order_t){.kind = ORDER_CONFIGURE, .settings.kill_wait_s = INT64_MAX});
+    give(bench, (order_t){.kind = ORDER_STOP, .step = batch(1), .cause = STOP_CANCEL});
+    assert_effects(bench, "configure;stop 1 cancel 2147483647000ms;");
+}
+
 TEST(order_about_an_unknown_or_ended_step_does_nothing) {
     AUTO_BENCH *bench = bench_running_job_1();
     end(bench, 1);
