@@ -145,6 +145,34 @@ typedef struct {
     int64_t key;
 } visited_t;
 
+static bool is_singleton(const job_entry_t *job) {
+    const dependency_t *dependencies = job_glance(job).dependencies;
+    EACH(dependency, dependencies) {
+        if (dependency->kind == DEPEND_SINGLETON) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A growing array, which may hold NULL. Of a singleton's namesakes, those before another singleton are left to that.
+static job_entry_t **targets_of(job_table_t *jobs, const job_t *job, const dependency_t *dependency) {
+    job_entry_t **targets = NULL;
+    array_t *array = job_table_find_array(jobs, dependency->job_id);
+    if (dependency->kind == DEPEND_SINGLETON) {
+        job_entry_t *namesake = job_table_find(jobs, job->id);
+        do {
+            namesake = job_namesake_before(namesake);
+            arrput(targets, namesake);
+        } while (namesake && !is_singleton(namesake));
+    } else if (array && !dependency->on_task) {
+        targets = array_records(array);
+    } else {
+        arrput(targets, array ? array_find_task(array, dependency->task) : job_table_find(jobs, dependency->job_id));
+    }
+    return targets;
+}
+
 // Whether following dependencies from those of `from` leads to `goal`.
 static bool leads_to(cluster_t *cluster, const job_t *from, const job_t *goal) {
     AUTO_ARRAY const job_t **unexplored = NULL;
@@ -154,12 +182,7 @@ static bool leads_to(cluster_t *cluster, const job_t *from, const job_t *goal) {
     while (!found && arrlen(unexplored)) {
         const job_t *job = arrpop(unexplored);
         EACH(dependency, job->dependencies) {
-            array_t *array = job_table_find_array(&cluster->jobs, dependency->job_id);
-            AUTO_ARRAY job_entry_t **targets = array && !dependency->on_task ? array_records(array) : NULL;
-            if (!targets) {
-                arrput(targets, array ? array_find_task(array, dependency->task)
-                                      : job_table_find(&cluster->jobs, dependency->job_id));
-            }
+            AUTO_ARRAY job_entry_t **targets = targets_of(&cluster->jobs, job, dependency);
             EACH(target, targets) {
                 if (*target && hmgeti(visited, (*target)->id) < 0) {
                     hmputs(visited, (visited_t){(*target)->id});

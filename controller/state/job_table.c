@@ -94,6 +94,11 @@ bool job_leads_namesakes(const job_entry_t *job) {
     return first_namesake(job) == job;
 }
 
+job_entry_t *job_namesake_before(job_entry_t *job) {
+    job_entry_t *before = job->phase <= PHASE_ACTIVE ? RB_PREV(jobs_by_name, NULL, job) : NULL;
+    return before && before->name_hash == job->name_hash ? before : NULL;
+}
+
 // The first of those that remain may have been waiting for this.
 static void leave_namesakes(job_table_t *table, job_entry_t *job) {
     RB_REMOVE(jobs_by_name, &table->by_name, job);

@@ -107,6 +107,8 @@ void job_table_fold(job_table_t *table);
 
 // Whether it goes before its owner's other unfinished jobs of that name, for --dependency=singleton.
 bool job_leads_namesakes(const job_entry_t *job);
+// The one that goes just before it, or NULL.
+job_entry_t *job_namesake_before(job_entry_t *job);
 
 // The id of the job that was added, changed or removed when change_count was `count`; 0 if that is too long ago.
 int64_t job_table_changed_id(const job_table_t *table, int64_t count);

@@ -133,7 +133,7 @@ void judge_event(simulation_t *simulation, const event_t *event) {
     evidence->last_job_id = MAX(evidence->last_job_id, job.id);
     if (text_equal(header->topic, topic_name(TOPIC_JOB_ENDED))) {
         judge_ending(simulation, &job);
-    } else if (text_equal(header->topic, topic_name(TOPIC_JOB_REQUEUED))) {
+    } else if (text_equal(header->topic, topic_name(TOPIC_JOB_REQUEUED)) && evidence->endings) {
         // A job that is requeued after its end keeps its attempt's number until it has left its nodes.
         (void)hmdel(evidence->endings, ((step_id_t){job.id, job.restarts, STEP_BATCH}));
     } else if (text_equal(header->topic, topic_name(TOPIC_JOB_STARTED))) {

@@ -110,6 +110,22 @@ TEST(a_request_that_fitted_is_refused_once_the_nodes_have_shrunk) {
     ck_assert_int_eq(rig->problem.code, PROBLEM_NEVER_FITS);
 }
 
+TEST(a_circle_through_a_singleton_is_refused) {
+    AUTO_RIG *rig = rig_new(TWO_NODES);
+    rig_submit(rig, (submission_t){.request.name = "same", .hold = true});
+    SUBMIT(rig, .name = "same", .dependency = "singleton");
+    SUBMIT(rig, .name = "same", .dependency = "singleton");
+    SUBMIT(rig, .name = "other", .dependency = "singleton");
+    AUTO_RECORD(job_update) update = {.filter.ids = text_split("1", ","), .fields = text_split("dependency", ",")};
+    AUTO_RECORD(job_outcome) outcome = {0};
+    text_set(&update.values.dependency, "afterany:3");
+    rig_do(rig, &verb_job_update, &update, &outcome);
+    ck_assert_int_eq(outcome.refusals[0].problem.code, PROBLEM_CIRCULAR_DEPENDENCY);
+    text_set(&update.values.dependency, "afterany:4");
+    rig_do(rig, &verb_job_update, &update, &outcome);
+    ck_assert_int_eq(outcome.done, 1);
+}
+
 TEST(the_invariant_check_notices_a_wrong_count) {
     AUTO_RIG *rig = rig_new(TWO_NODES);
     SUBMIT(rig, .memory_mb = 100);
