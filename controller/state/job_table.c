@@ -14,12 +14,18 @@ static int compare_alarms(const job_entry_t *a, const job_entry_t *b) {
     return a->alarm_ms != b->alarm_ms ? COMPARE(a->alarm_ms, b->alarm_ms) : compare_ids(a, b);
 }
 
+// Tasks that were split off an array keep its age, whatever their own id.
+static int compare_ages(const job_entry_t *a, const job_entry_t *b) {
+    int order = COMPARE(a->array ? a->array->id : a->id, b->array ? b->array->id : b->id);
+    return order ? order : compare_ids(a, b);
+}
+
 // Among namesakes, those that are active go first.
 static int compare_names(const job_entry_t *a, const job_entry_t *b) {
     if (a->name_hash != b->name_hash) {
         return COMPARE(a->name_hash, b->name_hash);
     }
-    return a->phase != b->phase ? COMPARE(b->phase, a->phase) : compare_ids(a, b);
+    return a->phase != b->phase ? COMPARE(b->phase, a->phase) : compare_ages(a, b);
 }
 
 DEFINE_TREE(jobs_by_id, job_entry, by_id, compare_ids)
@@ -161,6 +167,7 @@ job_entry_t *job_table_add(job_table_t *table, job_t *record) {
     job->array = array_id ? job_table_find_array(table, array_id) : NULL;
     if (array_id && !job->array) {
         job->array = NEW(array_t);
+        job->array->id = array_id;
         TAILQ_INIT(&job->array->waiting);
         TAILQ_INIT(&job->array->others);
         hmput(table->arrays, array_id, job->array);
@@ -181,7 +188,7 @@ void job_table_remove(job_table_t *table, job_entry_t *job) {
     RB_REMOVE(jobs_by_id, &table->by_id, job);
     array_t *array = job->array;
     if (array && TAILQ_EMPTY(&array->waiting) && TAILQ_EMPTY(&array->others)) {
-        (void)hmdel(table->arrays, job_record(job)->array.job_id);
+        (void)hmdel(table->arrays, array->id);
         arrfree(array->ranges);
         hmfree(array->singles);
         free(array);

@@ -20,6 +20,7 @@ typedef struct {
 
 // The records of one array.
 typedef struct {
+    int64_t id;
     job_list_t waiting;
     job_list_t others;
     job_entry_t **ranges; // the records with more than one task

@@ -126,6 +126,19 @@ TEST(a_circle_through_a_singleton_is_refused) {
     ck_assert_int_eq(outcome.done, 1);
 }
 
+TEST(a_task_split_off_a_singleton_array_goes_before_later_namesakes) {
+    AUTO_RIG *rig = rig_new(TWO_NODES);
+    SUBMIT(rig, .name = "same");
+    rig_submit(rig, (submission_t){.array = "1-2", .request = {.name = "same", .dependency = "singleton"}});
+    SUBMIT(rig, .name = "same", .dependency = "afterany:2");
+    AUTO_RECORD(job_action) task = {.filter.ids = text_split("2_2", ",")};
+    rig_do(rig, &verb_job_hold, &task, NULL);
+    rig_do(rig, &verb_job_release, &task, NULL);
+    rig_finish(rig, 1, 0);
+    rig_finish(rig, 2, 0);
+    assert_status(rig, 4, "RUNNING n1");
+}
+
 TEST(the_invariant_check_notices_a_wrong_count) {
     AUTO_RIG *rig = rig_new(TWO_NODES);
     SUBMIT(rig, .memory_mb = 100);
