@@ -12,6 +12,7 @@ held = b"x" * (80_000_000 if rank == 1 else 1)
 with open(os.devnull, "wb") as sink:
     for _ in range(50 if rank == 2 else 0):
         sink.write(bytes(1 << 20))
+    sink.write(bytes(1024))  # exactly 50 MiB would be printed without decimals
 while rank == 3 and time.process_time() < 1.2:
     pass
 open(f"up.{rank}", "w").close()
