@@ -21,11 +21,11 @@ struct gate {
     void *context;
 };
 
-static void on_request(void *context) {
+static bool on_request(void *context) {
     gate_t *gate = context;
     AUTO(frames_free) bytes_t *request = frames_receive(gate->socket);
     if (!request) {
-        return;
+        return false;
     }
     char public_key[KEY_TEXT_LENGTH + 1] = "";
     bool admitted = arrlen(request) == ZAP_FRAME_COUNT && request[ZAP_KEY].size == KEY_BYTES &&
@@ -36,6 +36,7 @@ static void on_request(void *context) {
     for (size_t index = 0; index < COUNT_OF(reply); index++) {
         zmq_send(gate->socket, reply[index], strlen(reply[index]), index + 1 < COUNT_OF(reply) ? ZMQ_SNDMORE : 0);
     }
+    return true;
 }
 
 gate_t *gate_new(uv_loop_t *loop, void *zmq_context, gate_judge_t *judge, void *context) {

@@ -147,13 +147,14 @@ static bool judge_key(void *context, const char *door, const char *public_key, c
     return admitted;
 }
 
-static void on_message(void *context) {
+static bool on_message(void *context) {
     head_port_t *port = context;
     AUTO(received_clear) received_t received = listener_receive(port->bus, GATE_KEY_PROPERTY);
     if (received.credential) {
         head_port_follow_keyring(port);
         router_take_remote(port->router, received.connection, received.credential, received.frames, instant_now());
     }
+    return received.connection;
 }
 
 head_port_t *head_port_new(uv_loop_t *loop, const char *dir, const host_conf_t *host, const credential_t *own,

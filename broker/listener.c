@@ -65,6 +65,7 @@ void listener_publish(void *publisher, const event_header_t *header, bytes_t bod
     TEMP_FAILURE_RETRY(zmq_send(publisher, body.data, body.size, ZMQ_DONTWAIT));
 }
 
-void listener_discard_subscription(void *publisher) {
+bool listener_discard_subscription(void *publisher) {
     AUTO(frames_free) bytes_t *frames = frames_receive(publisher);
+    return frames;
 }

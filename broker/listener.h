@@ -23,4 +23,4 @@ void *listener_new_publisher(void *zmq_context);
 void listener_publish(void *publisher, const event_header_t *header, bytes_t body);
 
 // An XPUB passes up what subscribers send, which would pile up unread. This is a handler for socket_watch_new.
-void listener_discard_subscription(void *publisher);
+bool listener_discard_subscription(void *publisher);

@@ -30,23 +30,25 @@ static bool read_peer_address(const char *address, local_peer_t *peer) {
            text_to_integer(parts[2], 0, UINT32_MAX, &peer->gid) && text_to_integer(parts[3], 0, INT32_MAX, &peer->pid);
 }
 
-static void on_message(void *context) {
+static bool on_message(void *context) {
     local_port_t *port = context;
     AUTO(received_clear) received_t received = listener_receive(port->router, "Peer-Address");
     local_peer_t peer = {0};
     if (read_peer_address(received.credential, &peer)) {
         port->handler(port->context, received.connection, peer, received.frames);
     }
+    return received.connection;
 }
 
 // The socket passes on a topic's first subscription, after a byte 1, and the end of its last, after a byte 0.
-static void on_subscription(void *context) {
+static bool on_subscription(void *context) {
     local_port_t *port = context;
     AUTO(frames_free) bytes_t *frames = frames_receive(port->publisher);
     if (arrlen(frames) == 1 && frames[0].size && (uint8_t)frames[0].data[0] <= 1) {
         port->subscribed_topics += frames[0].data[0] ? 1 : -1;
         port->interest_changed(port->context, port->subscribed_topics != 0);
     }
+    return frames;
 }
 
 static bool bind_for_everyone(void *socket, const char *dir, const char *name, char **error) {

@@ -28,13 +28,15 @@ struct uplink {
     void *monitor;
     socket_watch_t *socket_watch;
     socket_watch_t *monitor_watch;
-    int state;        // as in dial_state_after
-    int64_t heard_ms; // or when it last dialled
+    int state;             // as in dial_state_after
+    bool awaits_head;      // it has dialled or sent since it last heard anything
+    int64_t unanswered_ms; // and for so long
     char *logged_trouble;
     bool wants_events;
 };
 
 delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t body, size_t most_backlog_bytes) {
+    uplink->awaits_head = true;
     return backlog_send(uplink->backlog, uplink->socket, NULL, envelope, body, most_backlog_bytes);
 }
 
@@ -70,30 +72,41 @@ static void lose_head(uplink_t *uplink) {
     router_lose_head(uplink->router, &trouble);
 }
 
-static void on_message(void *context) {
+static bool on_message(void *context) {
     uplink_t *uplink = context;
     AUTO(frames_free) bytes_t *frames = frames_receive(uplink->socket);
-    instant_t now = instant_now();
-    uplink->heard_ms = now.steady_ms;
-    router_take_from_head(uplink->router, frames, now);
+    if (!frames) {
+        return false;
+    }
+    uplink->awaits_head = false;
+    uplink->unanswered_ms = 0;
+    router_take_from_head(uplink->router, frames, instant_now());
     log_any_change(uplink);
+    return true;
 }
 
-static void on_connection_event(void *context) {
+static bool on_connection_event(void *context) {
     uplink_t *uplink = context;
-    uplink->state = dial_state_after(uplink->state, socket_monitor_receive(uplink->monitor));
+    int event = socket_monitor_receive(uplink->monitor);
+    if (!event) {
+        return false;
+    }
+    uplink->state = dial_state_after(uplink->state, event);
+    uplink->awaits_head = true;
     if (uplink->state == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
-        uplink->heard_ms = clock_steady_ms();
+        uplink->unanswered_ms = 0;
         send_beat(uplink);
     } else {
         lose_head(uplink);
         log_any_change(uplink);
     }
+    return true;
 }
 
 static void dial(uplink_t *uplink) {
     uplink->state = 0;
-    uplink->heard_ms = clock_steady_ms();
+    uplink->awaits_head = true;
+    uplink->unanswered_ms = 0;
     uplink->socket = bus_socket_new(uplink->zmq, ZMQ_DEALER);
     uplink->monitor = socket_monitor_new(uplink->zmq, uplink->socket, DIAL_EVENTS);
     uplink->socket_watch = socket_watch_new(uplink->beat.loop, uplink->socket, on_message, uplink);
@@ -125,12 +138,14 @@ static void pass_on_message_timeout(const uplink_t *uplink) {
 static void on_beat(uv_timer_t *beat) {
     uplink_t *uplink = beat->data;
     pass_on_message_timeout(uplink);
-    if (clock_steady_ms() - uplink->heard_ms >= LINK_SILENCE_MS) {
+    bool may_pause = router_count_pause(uplink->router) && !uplink->awaits_head;
+    uplink->unanswered_ms += uplink->awaits_head ? LINK_BEAT_INTERVAL_MS : 0;
+    if (uplink->unanswered_ms >= LINK_SILENCE_MS) {
         lose_head(uplink);
         log_any_change(uplink);
         hang_up(uplink);
         dial(uplink);
-    } else if (uplink->state == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+    } else if (uplink->state == ZMQ_EVENT_HANDSHAKE_SUCCEEDED && !may_pause) {
         send_beat(uplink);
     }
 }

@@ -17,6 +17,7 @@ struct roster {
     char *session;
     int64_t orders_obeyed; // in this session; the first is the welcome
     int64_t order_series;
+    int64_t pause_left_s; // before the next sign of life
     bool leaving;
 };
 
@@ -66,7 +67,7 @@ static step_result_t result_of(const entry_t *entry, int64_t now_ms) {
 
 void roster_register(roster_t *roster, int64_t now_ms) {
     text_replace_formatted(&roster->session, "%s-%" PRId64, roster->random_name, ++roster->session_count);
-    roster->orders_obeyed = 0;
+    roster->orders_obeyed = roster->pause_left_s = 0;
     AUTO_ARRAY step_id_t *running = NULL;
     AUTO_ARRAY step_result_t *ended = NULL;
     EACH_STEP(entry, roster) {
@@ -112,10 +113,11 @@ void roster_step_ended(roster_t *roster, const outcome_t *outcome, int64_t now_m
 }
 
 void roster_tick(roster_t *roster, int64_t now_ms) {
-    if (is_welcome(roster)) {
-        report_everything(roster, now_ms);
-    } else {
+    roster->pause_left_s = MAX(roster->pause_left_s - REPORT_INTERVAL_S, 0);
+    if (!is_welcome(roster)) {
         roster_register(roster, now_ms);
+    } else if (!roster->pause_left_s || roster_running_count(roster) < roster_step_count(roster)) {
+        report_everything(roster, now_ms);
     }
 }
 
@@ -174,6 +176,7 @@ static void launch(roster_t *roster, const order_t *order) {
 }
 
 static void forget(roster_t *roster, const order_t *order) {
+    roster->pause_left_s = order->pause_s > 0 ? order->pause_s : roster->pause_left_s;
     EACH(step, order->forget) {
         entry_t *entry = find(roster, step);
         if (entry && entry->ended) {

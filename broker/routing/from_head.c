@@ -10,6 +10,11 @@ const problem_t *router_head_trouble(const router_t *router) {
     return &router->head_trouble;
 }
 
+bool router_count_pause(router_t *router) {
+    router->pause_left_s = MAX(router->pause_left_s - 1, 0);
+    return router->pause_left_s;
+}
+
 // The beat's journey makes the head's clock seem behind, which can only bring deadlines forward.
 static void take_beat(router_t *router, const arrival_t *arrival) {
     link_beat_t beat = {0};
@@ -19,6 +24,7 @@ static void take_beat(router_t *router, const arrival_t *arrival) {
     }
     router->head_offset_ms = MIN(MAX(beat.time_ms, 0), MAX_TIME_MS) - arrival->now.steady_ms;
     router->message_timeout_s = beat.message_timeout_s;
+    router->pause_left_s = MAX(beat.pause_s, 0);
     if (problem_is_set(&router->head_trouble)) {
         problem_clear(&router->head_trouble);
         switchboard_announce_controller(router, arrival->now);

@@ -2,6 +2,7 @@
 #include "broker/routing/switchboard.h"
 #include "broker/routing/trust.h"
 #include "common/limits.h"
+#include "common/protocol/pause.h"
 
 void router_set_keyring(router_t *router, const keyring_t *keyring) {
     shfree(router->keys);
@@ -48,20 +49,29 @@ static void note_member(router_t *router, const known_key_t *key, const arrival_
     if (shgeti(router->members, key->name) < 0) {
         member_t newcomer = {.key = key->name, .public_key = text_copy(key->public_key)};
         shputs(router->members, newcomer);
+        shput(router->subscribed_members, key->name, NULL);
     }
     member_t *member = shgetp(router->members, key->name);
     text_set(&member->connection, arrival->from.connection);
     member->heard_ms = arrival->now.steady_ms;
 }
 
-static void note_need(member_t *member, bytes_t body) {
+static void note_need(router_t *router, const member_t *member, bytes_t body) {
     AUTO_FREE char *error = NULL;
-    member->need = (link_need_t){0};
-    record_unpack_bounded(link_need_type(), body, MAX_REQUEST_ITEMS, &member->need, &error);
+    link_need_t need = {0};
+    record_unpack_bounded(link_need_type(), body, MAX_REQUEST_ITEMS, &need, &error);
+    if (need.no_events) {
+        (void)shdel(router->subscribed_members, member->key);
+    } else {
+        shput(router->subscribed_members, member->key, NULL);
+    }
 }
 
-static void answer_beat(router_t *router, const arrival_t *beat) {
-    link_beat_t news = {.time_ms = beat->now.wall_ms, .message_timeout_s = router->message_timeout_s};
+static void take_beat(router_t *router, member_t *member, const arrival_t *beat) {
+    note_need(router, member, beat->body);
+    member->pause_s = pause_of_peer_s(member - router->members, shlen(router->members), LONGEST_PAUSE_S);
+    link_beat_t news = {
+        .time_ms = beat->now.wall_ms, .message_timeout_s = router->message_timeout_s, .pause_s = member->pause_s};
     AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &news);
     envelope_t answer = {.kind = MESSAGE_NOTICE, .verb = VERB_LINK_BEAT};
     router->wires.send(router->wires.context, beat->from, &answer, body, MAX_DAEMON_BACKLOG_BYTES);
@@ -103,8 +113,7 @@ static bool route_remote(router_t *router, const arrival_t *arrival, const char 
         }
         note_member(router, key, arrival);
         if (envelope->kind == MESSAGE_NOTICE && text_equal(envelope->verb, VERB_LINK_BEAT)) {
-            note_need(shgetp(router->members, key->name), arrival->body);
-            answer_beat(router, arrival);
+            take_beat(router, shgetp(router->members, key->name), arrival);
             return true;
         }
     }

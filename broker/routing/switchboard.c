@@ -11,6 +11,7 @@ router_t *router_new(const host_conf_t *host, int64_t owner_uid, wires_t wires) 
     sh_new_strdup(router->agent_connections);
     sh_new_strdup(router->agent_nodes);
     sh_new_strdup(router->members);
+    sh_new_strdup(router->subscribed_members);
     return router;
 }
 
@@ -28,6 +29,7 @@ void router_destroy(router_t **router) {
     shfree(closing->agent_connections);
     shfree(closing->agent_nodes);
     shfree(closing->members);
+    shfree(closing->subscribed_members);
     shfree(closing->keys);
     allowances_clear(&closing->allowances);
     problem_clear(&closing->head_trouble);
@@ -71,6 +73,7 @@ void switchboard_forget_member(router_t *router, const char *name) {
     free(member->connection);
     free(member->public_key);
     (void)shdel(router->members, forgotten);
+    (void)shdel(router->subscribed_members, forgotten);
 }
 
 static delivery_t send_to(router_t *router, peer_t peer, const envelope_t *envelope, bytes_t body,
@@ -151,7 +154,7 @@ bool switchboard_to_controller(router_t *router, const arrival_t *arrival, const
 
 void switchboard_to_member(router_t *router, const member_t *member, const envelope_t *envelope, bytes_t body,
                            size_t most_backlog_bytes, instant_t now) {
-    if (member && now.steady_ms - member->heard_ms < LINK_SILENCE_MS) {
+    if (member && now.steady_ms - member->heard_ms < 1000 * member->pause_s + LINK_SILENCE_MS) {
         send_to(router, (peer_t){SIDE_REMOTE, member->connection}, envelope, body, most_backlog_bytes);
     }
 }
@@ -161,11 +164,11 @@ static void send_to_member(router_t *router, const member_t *member, const envel
     switchboard_to_member(router, member, envelope, body, MAX_DAEMON_BACKLOG_BYTES, now);
 }
 
-static void send_to_members(router_t *router, const envelope_t *envelope, bytes_t body, instant_t now) {
-    for (ptrdiff_t index = 0; index < shlen(router->members); index++) {
-        if (envelope->kind != MESSAGE_EVENT || !router->members[index].need.no_events) {
-            send_to_member(router, &router->members[index], envelope, body, now);
-        }
+static void deliver_event(router_t *router, const arrival_t *event) {
+    router->wires.publish(router->wires.context, &event->envelope.event, event->body);
+    for (ptrdiff_t index = 0; index < shlen(router->subscribed_members); index++) {
+        const member_t *member = shgetp(router->members, router->subscribed_members[index].key);
+        send_to_member(router, member, &event->envelope, event->body, event->now);
     }
 }
 
@@ -207,8 +210,7 @@ void switchboard_from_controller(router_t *router, arrival_t *arrival) {
     if (arrival->envelope.kind == MESSAGE_REPLY) {
         deliver_reply(router, arrival);
     } else if (arrival->envelope.kind == MESSAGE_EVENT) {
-        router->wires.publish(router->wires.context, &arrival->envelope.event, arrival->body);
-        send_to_members(router, &arrival->envelope, arrival->body, arrival->now);
+        deliver_event(router, arrival);
     } else if (text_equal(arrival->envelope.verb, VERB_LEASE_CHECK)) {
         deliver_lease_check(router, arrival);
     } else if (!text_is_empty(arrival->envelope.node)) {
@@ -222,5 +224,7 @@ void switchboard_announce_controller(router_t *router, instant_t now) {
         peer_t agent = {SIDE_LOCAL, router->agent_nodes[index].key};
         send_to(router, agent, &notice, EMPTY_BODY, MAX_DAEMON_BACKLOG_BYTES);
     }
-    send_to_members(router, &notice, EMPTY_BODY, now);
+    for (ptrdiff_t index = 0; index < shlen(router->members); index++) {
+        send_to_member(router, &router->members[index], &notice, EMPTY_BODY, now);
+    }
 }

@@ -21,7 +21,7 @@ typedef struct {
     char *connection;
     char *public_key;
     int64_t heard_ms; // on the steady clock
-    link_need_t need;
+    int64_t pause_s;  // the last that it was granted
 } member_t;
 
 typedef struct {
@@ -41,11 +41,13 @@ struct router {
     // On the head
     char *controller; // its connection, or NULL
     member_t *members;
+    text_entry_t *subscribed_members; // the names of those that want events
     key_entry_t *keys;
 
     // On a member
     problem_t head_trouble; // set while the link is down
     int64_t head_offset_ms; // from this host's steady clock to the head's wall clock; if wrong, too small
+    int64_t pause_left_s;   // before the next beat
 };
 
 // A message being routed.

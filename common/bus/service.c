@@ -24,21 +24,25 @@ void service_send(service_t *service, const envelope_t *envelope, bytes_t body) 
     }
 }
 
-static void on_message(void *context) {
+static bool on_message(void *context) {
     service_t *service = context;
     AUTO(message_clear) message_t message = {0};
-    if (message_receive(service->socket, &message)) {
-        service->handlers.received(service->handlers.context, &message);
+    if (!message_receive(service->socket, &message)) {
+        return false;
     }
+    service->handlers.received(service->handlers.context, &message);
+    return true;
 }
 
-static void on_connection_event(void *context) {
+static bool on_connection_event(void *context) {
     service_t *service = context;
-    service->connected = socket_monitor_receive(service->monitor) == ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
-    if (service->connected) {
+    int event = socket_monitor_receive(service->monitor);
+    service->connected = event ? event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED : service->connected;
+    if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
         service_send(service, &(envelope_t){.kind = MESSAGE_NOTICE, .verb = VERB_HELLO}, service->hello);
         service->handlers.connected(service->handlers.context);
     }
+    return event;
 }
 
 service_t *service_new(uv_loop_t *loop, const char *dir, const hello_t *hello, service_handlers_t handlers,

@@ -1,8 +1,8 @@
-// ZMQ_FD is edge-triggered, and any send can eat the edge. So the descriptor only wakes the loop: ZMQ_EVENTS is asked
-// before the loop sleeps and after it wakes, and an idle handle keeps it from sleeping while messages remain.
+// ZMQ_FD is edge-triggered, and any send can eat the edge. So the descriptor only wakes the loop: ZMQ_EVENTS, which
+// costs two system calls, is asked before the loop sleeps, and an idle handle keeps it from sleeping while messages
+// remain.
 #include "common/bus/socket_watch.h"
 
-#include <stdbool.h>
 #include <zmq.h>
 
 #include "common/base/memory.h"
@@ -11,8 +11,9 @@ enum { MESSAGES_PER_TURN = 256 }; // so that a busy socket starves neither timer
 
 struct socket_watch {
     void *socket; // NULL once destroyed
-    void (*readable)(void *context);
+    bool (*take)(void *context);
     void *context;
+    bool is_stirring; // it may have messages
     uv_poll_t poll;
     uv_prepare_t prepare;
     uv_check_t check;
@@ -27,6 +28,7 @@ static bool has_message(const socket_watch_t *watch) {
 }
 
 static void on_poll(uv_poll_t *poll, int status, int events) {
+    ((socket_watch_t *)poll->data)->is_stirring = true;
 }
 
 static void on_idle(uv_idle_t *idle) {
@@ -34,7 +36,8 @@ static void on_idle(uv_idle_t *idle) {
 
 static void before_sleeping(uv_prepare_t *prepare) {
     socket_watch_t *watch = prepare->data;
-    if (has_message(watch)) {
+    watch->is_stirring = watch->is_stirring || has_message(watch);
+    if (watch->is_stirring) {
         uv_idle_start(&watch->idle, on_idle);
     }
 }
@@ -42,14 +45,14 @@ static void before_sleeping(uv_prepare_t *prepare) {
 static void after_waking(uv_check_t *check) {
     socket_watch_t *watch = check->data;
     uv_idle_stop(&watch->idle);
-    for (int taken = 0; taken < MESSAGES_PER_TURN && has_message(watch); taken++) {
-        watch->readable(watch->context);
+    for (int taken = 0; taken < MESSAGES_PER_TURN && watch->is_stirring && watch->socket; taken++) {
+        watch->is_stirring = watch->take(watch->context);
     }
 }
 
-socket_watch_t *socket_watch_new(uv_loop_t *loop, void *socket, void (*readable)(void *context), void *context) {
+socket_watch_t *socket_watch_new(uv_loop_t *loop, void *socket, bool (*take)(void *context), void *context) {
     socket_watch_t *watch = NEW(socket_watch_t);
-    *watch = (socket_watch_t){.socket = socket, .readable = readable, .context = context, .open_handles = 4};
+    *watch = (socket_watch_t){.socket = socket, .take = take, .context = context, .open_handles = 4};
     int descriptor = -1;
     size_t size = sizeof descriptor;
     zmq_getsockopt(socket, ZMQ_FD, &descriptor, &size);

@@ -35,8 +35,9 @@ RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
 RECORD_TYPE(registration, REGISTRATION_FIELDS);
 
 // Sent at once when a step ends, and as a sign of life. Each is answered by an order to forget, perhaps nothing.
+// A sign of life comes at every interval, unless the answer to the last has granted a pause and no result is waiting.
 #define VERB_NODE_REPORT "node.report"
-enum { REPORT_INTERVAL_MS = 2000 };
+enum { REPORT_INTERVAL_S = 2, REPORT_INTERVAL_MS = 1000 * REPORT_INTERVAL_S };
 #define REPORT_FIELDS(F)                                                                            \
     F(TEXT, session, "The current one")                                                             \
     F(RECORDS(step_result), ended, "Those just ended; in a periodic report, all not yet forgotten") \
@@ -103,5 +104,6 @@ ENUMERATION(order_kind, ORDER_KINDS);
     F(INT, signal, "For signal")                                                                                \
     F(ENUM(signal_target), target, "For signal")                                                                \
     F(TEXT, text, "For refuse and notify")                                                                      \
-    F(RECORDS(step_id), forget, "For forget")
+    F(RECORDS(step_id), forget, "For forget")                                                                   \
+    F(INT, pause_s, "For forget, after a periodic report: how long the next may wait")
 RECORD_TYPE(order, ORDER_FIELDS);

@@ -110,7 +110,7 @@ static void reconcile(cluster_t *cluster, node_entry_t *node, const registration
         }
     }
     AUTO_ARRAY step_id_t *wanted = wanted_steps(cluster, node);
-    take_results(cluster, node, registration->ended);
+    take_results(cluster, node, registration->ended, 0);
     EACH(id, wanted) {
         wanted_t step = find_wanted_step(cluster, node, *id);
         if (!step.job) {
@@ -140,7 +140,7 @@ void handle_node_register(cluster_t *cluster, const char *name, const registrati
     text_set(&node->session, registration->session);
     text_set(&node->incarnation, registration->incarnation);
     arrfree(node->strays);
-    node->last_order = node->silent_s = 0;
+    node->last_order = node->silent_s = node->pause_s = 0;
     node->order_series = MAX(cluster->now_ms, node->order_series + 1);
     node->leaving = registration->leaving;
     cluster->availability_changes++;

@@ -1,6 +1,7 @@
 // node.report
 #include "controller/requests/report.h"
 
+#include "common/protocol/pause.h"
 #include "controller/requests/node_faults.h"
 #include "controller/state/lifecycle.h"
 #include "controller/state/orders.h"
@@ -33,7 +34,7 @@ static void forget_stray(cluster_t *cluster, node_entry_t *node, step_id_t id) {
     }
 }
 
-void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results) {
+void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results, int64_t pause_s) {
     AUTO_ARRAY step_id_t *taken = NULL;
     EACH(result, results) {
         wanted_t wanted = find_wanted_step(cluster, node, result->step);
@@ -45,7 +46,14 @@ void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *r
         }
         arrput(taken, result->step);
     }
-    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .forget = taken});
+    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .forget = taken, .pause_s = pause_s});
+}
+
+static int64_t pause_of_node_s(const cluster_t *cluster, const node_entry_t *node) {
+    enum { PAUSES_IN_A_TIMEOUT = 10 };
+    int64_t timeout_s = cluster->conf.settings.node_timeout_s;
+    return pause_of_peer_s(node->position, arrlen(cluster->nodes.all),
+                           timeout_s ? timeout_s / PAUSES_IN_A_TIMEOUT : LONGEST_PAUSE_S);
 }
 
 void handle_node_report(cluster_t *cluster, const char *name, const report_t *report) {
@@ -62,8 +70,9 @@ void handle_node_report(cluster_t *cluster, const char *name, const report_t *re
     if (report->periodic) {
         node->load_hundredths = report->load_hundredths;
         node->free_memory_mb = report->free_memory_mb;
+        node->pause_s = pause_of_node_s(cluster, node);
     }
-    take_results(cluster, node, report->ended);
+    take_results(cluster, node, report->ended, report->periodic ? node->pause_s : 0);
     if (report->periodic && !report->spool_is_full) {
         node_faults_spool_has_room(cluster, node);
     }

@@ -173,11 +173,11 @@ void nodes_configure(cluster_t *cluster) {
 
 void nodes_count_second(cluster_t *cluster) {
     int64_t timeout_s = cluster->conf.settings.node_timeout_s;
-    int64_t patience_s = MAX(timeout_s, 2 * REPORT_INTERVAL_MS / MS_PER_S); // a shorter one would fall between reports
     EACH(place, cluster->nodes.all) {
         node_entry_t *node = *place;
-        cluster->availability_changes += ++node->silent_s == NOT_RESPONDING_AFTER_S;
-        if (timeout_s && node->silent_s > patience_s && !node->record.down) {
+        cluster->availability_changes += ++node->silent_s == node->pause_s + NOT_RESPONDING_AFTER_S;
+        bool is_overdue = node->silent_s > node->pause_s + 2 * REPORT_INTERVAL_S; // however short the timeout
+        if (timeout_s && node->silent_s > timeout_s && is_overdue && !node->record.down) {
             text_set(&node->session, NULL); // so that it must say what it holds before it is trusted again
             give_reason_if_none(cluster, node, "Not responding");
             node_set_down(cluster, node);

@@ -85,7 +85,7 @@ int64_t node_memory_mb(const node_entry_t *node) {
 }
 
 bool node_is_responding(const node_entry_t *node) {
-    return node->session && !node->leaving && node->silent_s < NOT_RESPONDING_AFTER_S;
+    return node->session && !node->leaving && node->silent_s < node->pause_s + NOT_RESPONDING_AFTER_S;
 }
 
 bool node_takes_work(const node_entry_t *node) {

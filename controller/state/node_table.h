@@ -32,6 +32,7 @@ typedef struct {
     int64_t last_order;
     int64_t order_series;
     int64_t silent_s;
+    int64_t pause_s; // the last that it was granted
     bool leaving;
     step_id_t *strays; // steps that were given up and still run there
     bad_run_t bad_run;
@@ -50,8 +51,8 @@ typedef struct {
     } * by_name;
 } node_table_t;
 
-// Silence for this long stops new work, well before SlurmdTimeout gives up the old.
-enum { NOT_RESPONDING_AFTER_S = 5 * REPORT_INTERVAL_MS / 1000 };
+// Silence for this long, beyond its pause, stops new work, well before SlurmdTimeout gives up the old.
+enum { NOT_RESPONDING_AFTER_S = 5 * REPORT_INTERVAL_S };
 
 // Takes what `record` holds.
 node_entry_t *node_table_add(node_table_t *table, node_t *record, int64_t now_ms);

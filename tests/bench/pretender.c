@@ -6,7 +6,7 @@
 #include "common/host/random.h"
 #include "common/protocol/link.h"
 
-enum { REGISTER_AGAIN_S = 4, REPORT_INTERVAL_S = REPORT_INTERVAL_MS / 1000 };
+enum { REGISTER_AGAIN_S = 4 };
 
 static void notify(pretender_t *agent, const char *verb, const record_type_t *type, const void *record) {
     envelope_t envelope = {.kind = MESSAGE_NOTICE, .verb = (char *)verb};
@@ -15,12 +15,13 @@ static void notify(pretender_t *agent, const char *verb, const record_type_t *ty
     }
     AUTO(bytes_free) bytes_t body = record_pack(type, record);
     message_send(agent->socket, &envelope, body);
+    agent->awaits_head = true;
 }
 
 static void start_session(pretender_t *agent) {
     free(agent->session);
     agent->session = random_name();
-    agent->last_order = agent->unanswered_s = 0;
+    agent->last_order = agent->unanswered_s = agent->report_pause_s = 0;
     registration_t registration = {
         .session = agent->session,
         .incarnation = "only",
@@ -39,12 +40,14 @@ void pretender_greet(pretender_t *agent) {
 }
 
 void pretender_tick(pretender_t *agent) {
-    if (agent->remote) {
+    agent->report_pause_s--;
+    if (agent->remote && (--agent->beat_pause_s <= 0 || agent->awaits_head)) {
         notify(agent, VERB_LINK_BEAT, link_need_type(), &(link_need_t){.no_events = true});
     }
     if (!agent->last_order && ++agent->unanswered_s >= REGISTER_AGAIN_S) {
         pretender_greet(agent);
-    } else if (agent->last_order && ++agent->seconds % REPORT_INTERVAL_S == 0) {
+    } else if (agent->last_order && ++agent->seconds % REPORT_INTERVAL_S == 0 &&
+               (agent->report_pause_s <= 0 || arrlen(agent->ended))) {
         report_t report = {.session = agent->session, .ended = agent->ended, .periodic = true};
         notify(agent, VERB_NODE_REPORT, report_type(), &report);
     }
@@ -96,6 +99,7 @@ static void obey(pretender_t *agent, const order_t *order, bool holds) {
     } else if (order->kind == ORDER_STOP && running >= 0) {
         end_step(agent, running, order->cause);
     }
+    agent->report_pause_s = order->pause_s ? order->pause_s : agent->report_pause_s;
     EACH(step, order->forget) {
         ptrdiff_t ended = find_ended(agent, *step);
         if (ended >= 0) {
@@ -119,9 +123,19 @@ static void take_order(pretender_t *agent, bytes_t body, bool holds) {
     }
 }
 
+static void take_beat(pretender_t *agent, bytes_t body) {
+    link_beat_t beat = {0};
+    AUTO_FREE char *error = NULL;
+    record_unpack(link_beat_type(), body, &beat, &error);
+    agent->beat_pause_s = beat.pause_s;
+}
+
 void pretender_listen(pretender_t *agent, bool holds) {
     for (message_t message = {0}; message_receive(agent->socket, &message); message_clear(&message)) {
-        if (text_equal(message.envelope.verb, VERB_CONTROLLER_ATTACHED)) {
+        agent->awaits_head = false;
+        if (text_equal(message.envelope.verb, VERB_LINK_BEAT)) {
+            take_beat(agent, message.body);
+        } else if (text_equal(message.envelope.verb, VERB_CONTROLLER_ATTACHED)) {
             start_session(agent);
         } else if (text_equal(message.envelope.verb, VERB_NODE_ORDER)) {
             take_order(agent, message.body, holds);

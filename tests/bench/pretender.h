@@ -11,9 +11,12 @@ typedef struct {
     char *session;
     int64_t last_order; // 0 until it is welcomed
     step_id_t *running;
-    step_result_t *ended; // and not yet forgotten
-    int64_t seconds;      // that have passed
-    int64_t unanswered_s; // since it registered
+    step_result_t *ended;   // and not yet forgotten
+    int64_t seconds;        // that have passed
+    int64_t unanswered_s;   // since it registered
+    int64_t report_pause_s; // what is left of the pauses that it was granted, as an agent
+    int64_t beat_pause_s;   // and as a member
+    bool awaits_head;
 } pretender_t;
 
 void pretender_clear(pretender_t *agent);
