@@ -75,7 +75,7 @@ static void on_flush(uv_idle_t *flush) {
     }
     int64_t alarm_ms = core_next_alarm_ms(clerk->core);
     if (alarm_ms && !loop->stopping) {
-        uv_timer_start(&loop->alarm, on_alarm, MAX(alarm_ms - clock_wall_ms(), 1), 0);
+        uv_timer_start(&loop->alarm, on_alarm, MAX(alarm_ms - clock_wall_ms(), 0), 0);
     }
     if (loop->stopping && !clerk->committing) {
         uv_stop(&loop->uv);

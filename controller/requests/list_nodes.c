@@ -5,7 +5,7 @@
 
 static bool is_completing(cluster_t *cluster, const node_entry_t *node) {
     EACH(claim, node->ledger.claims) {
-        if (!job_is_under_way(job_record(job_table_find(&cluster->jobs, claim->job_id)))) {
+        if (!job_is_under_way(claim->job)) {
             return true;
         }
     }

@@ -86,7 +86,7 @@ static void repeat_orders(cluster_t *cluster, wanted_t wanted) {
 static step_id_t *wanted_steps(cluster_t *cluster, const node_entry_t *node) {
     step_id_t *wanted = NULL;
     EACH(claim, node->ledger.claims) {
-        job_entry_t *job = job_table_find(&cluster->jobs, claim->job_id);
+        job_entry_t *job = job_table_find(&cluster->jobs, claim->job->id);
         job_table_touch(&cluster->jobs, job); // its time limit was not enforced while the node was away
         EACH(step, job_record(job)->steps) {
             if (text_equal(step->node, node_name(node))) {

@@ -93,7 +93,7 @@ static bool check_node(cluster_t *cluster, const reservation_t *record, const sp
         }
     }
     EACH(claim, node->ledger.claims) {
-        const job_t *job = job_record(job_table_find(&cluster->jobs, claim->job_id));
+        const job_t *job = claim->job;
         if (job_is_under_way(job) && !reservation_has(record, RESERVED_OVER_JOBS) &&
             !reservation_is_used_by(record, job) && job_leaves_at_ms(cluster, job) > record->start_time_ms) {
             return refuse_with_hint(problem, PROBLEM_NODES_BUSY,

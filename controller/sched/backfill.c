@@ -28,14 +28,16 @@ void backfill_abandon(backfill_t *backfill) {
     hmfree(backfill->vacancies);
 }
 
-// As they were when the pass last started a job. If there are more by now, another pass follows.
+// As they were when the pass first asked. If there are more by now, another pass follows.
 static int64_t vacant_cpus(scheduler_t *scheduler, const partition_entry_t *partition) {
     backfill_t *backfill = &scheduler->backfill;
     if (hmgeti(backfill->vacancies, partition) < 0) {
         int64_t count = 0;
         EACH(node, partition->nodes) {
-            room_t room = room_now(*node, &partition->story.current, NULL);
-            count += MAX(MAX(room.cpus, room.open_cpus), 0);
+            if ((*node)->ledger.free_cpus || partition_most_holders(&partition->story.current) > 1) {
+                room_t room = room_now(*node, &partition->story.current, NULL);
+                count += MAX(MAX(room.cpus, room.open_cpus), 0);
+            }
         }
         hmput(backfill->vacancies, partition, count);
     }
@@ -94,7 +96,6 @@ static progress_t try_line(scheduler_t *scheduler, line_t *line, int64_t effort_
     start_t result = scheduler_try(scheduler, line, &plan->timeline, 0);
     if (result == START_DONE) {
         scheduler->cluster->statistics.jobs.backfilled++;
-        hmfree(scheduler->backfill.vacancies);
     } else if (result != START_PREEMPTED) {
         line->backfill_pass = scheduler->backfill.number;
         return STEP_PASSED;

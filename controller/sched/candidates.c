@@ -16,6 +16,15 @@ static bool note_wishes(cluster_t *cluster, const char *list, bool required, wis
     return all_known;
 }
 
+static void survey(candidates_t *candidates) {
+    candidates->fewest_cpus = MAX_NODE_CPUS;
+    EACH(node, candidates->nodes) {
+        arrput(candidates->positions, (int32_t)(*node)->position);
+        candidates->fewest_cpus = MIN(candidates->fewest_cpus, (*node)->ledger.shape.cpu_count);
+        candidates->most_cpus = MAX(candidates->most_cpus, (*node)->ledger.shape.cpu_count);
+    }
+}
+
 candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const partition_entry_t *partition) {
     wish_t *wishes = NULL;
     ptrdiff_t required_count = 0;
@@ -49,12 +58,14 @@ candidates_t candidates_find(cluster_t *cluster, const demand_t *demand, const p
     if (!arrlen(candidates.nodes)) {
         arrfree(candidates.nodes);
     }
+    survey(&candidates);
     candidates.lacks_required = !all_known || candidates.required_count < required_count;
     return candidates;
 }
 
 void candidates_clear(candidates_t *candidates) {
     arrfree(candidates->nodes);
+    arrfree(candidates->positions);
     needs_free(&candidates->needs);
     amounts_free(&candidates->licenses);
     constraint_clear(&candidates->constraint);

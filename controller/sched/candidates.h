@@ -5,10 +5,14 @@
 #include "controller/sched/constraint.h"
 #include "controller/sched/demand.h"
 
-// A copy with fewer `nodes` serves too, if the required ones stay first. Only the original is cleared.
+// A copy with fewer `nodes` serves too, if the required ones stay first and it has no `positions`. Only the original is
+// cleared.
 typedef struct {
     const partition_t *partition;
     node_entry_t **nodes; // the required ones first, then the others by weight
+    int32_t *positions;   // of each of those
+    int64_t fewest_cpus;  // that any of them has
+    int64_t most_cpus;
     ptrdiff_t required_count;
     bool lacks_required; // one of those is gone, excluded, or not in the partition
     need_t *needs;       // as demand_needs gives them

@@ -1,5 +1,6 @@
 #include "controller/sched/outlook.h"
 
+#include "controller/sched/sifter.h"
 #include "controller/state/licenses.h"
 
 span_t bid_span(const cluster_t *cluster, const bid_t *bid, int64_t start_ms, int64_t limit_minutes) {
@@ -22,7 +23,7 @@ static bool has_suspended_job(const node_entry_t *node) {
 
 static void remove_victims(const outlook_t *outlook, const node_entry_t *node, int64_t time_ms, room_t *room) {
     EACH(claim, node->ledger.claims) {
-        const victim_t *victim = victims_get(outlook->victims, claim->job_id);
+        const victim_t *victim = victims_get(outlook->victims, claim->job->id);
         if (!victim || !victim->taken ||
             job_leaves_at_ms(outlook->timeline->cluster, job_record(victim->job)) <= time_ms) {
             continue;
@@ -96,7 +97,8 @@ static int64_t licenses_free(const char *name, const void *context) {
 }
 
 view_t outlook_view(const outlook_t *outlook) {
-    return (view_t){room_on, outlook, licenses_free};
+    return (view_t){room_on, outlook, licenses_free,
+                    outlook->at_once ? outlook->timeline->cluster->nodes.vacancies : NULL};
 }
 
 bool outlook_has_room(const outlook_t *outlook) {
@@ -126,6 +128,7 @@ portion_t *outlook_place_among(const outlook_t *outlook, choice_t *choices) {
         }
     }
     some.nodes = nodes;
+    some.positions = NULL;
     return place(outlook->bid->demand, &some, outlook_view(outlook));
 }
 
@@ -147,13 +150,14 @@ portion_t *outlook_place(const outlook_t *outlook) {
         return place(bid->demand, bid->candidates, outlook_view(outlook));
     }
     AUTO_ARRAY choice_t *choices = NULL;
-    EACH(node, bid->candidates->nodes) {
-        room_t room = outlook_room(outlook, *node);
+    sifter_t sifter = sifter_of(bid->demand, bid->candidates, outlook_view(outlook));
+    for (ptrdiff_t index = 0; (index = sifter_next(&sifter, index)) < arrlen(bid->candidates->nodes); index++) {
+        node_entry_t *node = bid->candidates->nodes[index];
+        room_t room = outlook_room(outlook, node);
         if (has_cpus(&room)) {
-            arrput(choices,
-                   ((choice_t){*node,
-                               {!portions_include(outlook->planned, *node), outlook_next_booking_ms(outlook, *node)},
-                               node - bid->candidates->nodes}));
+            choice_t choice = {
+                node, {!portions_include(outlook->planned, node), outlook_next_booking_ms(outlook, node)}, index};
+            arrput(choices, choice);
         }
     }
     return outlook_place_among(outlook, choices);

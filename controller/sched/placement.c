@@ -1,6 +1,7 @@
 #include "controller/sched/placement.h"
 
 #include "controller/sched/choice.h"
+#include "controller/sched/sifter.h"
 
 // One try at placing a demand.
 typedef struct {
@@ -40,10 +41,27 @@ static bool takes_first_come(const search_t *search) {
 // What the offers so far come to.
 typedef struct {
     part_t sum;
-    part_t best; // the greatest of each number
+    part_t best;        // the greatest of each number
+    int64_t full_count; // of the offers that take as many tasks as any candidate could
 } stock_t;
 
-static void take_stock(const sizing_t *sizing, stock_t *stock, const part_t *capacity) {
+static int64_t most_tasks_on_a_node(const search_t *search) {
+    const demand_t *demand = search->sizing.demand;
+    int64_t most = search->sizing.most.of[PART_TASKS];
+    return demand->overcommit ? most : MIN(most, search->candidates->most_cpus / demand->cpus_per_task);
+}
+
+// Whether the demand wants only tasks, on the fewest nodes, and no later offer could make those fewer.
+static bool cannot_be_bettered(const search_t *search, const stock_t *stock) {
+    const demand_t *demand = search->sizing.demand;
+    return takes_first_come(search) && !demand->spread && search->sizing.size == 1 &&
+           !search->candidates->required_count && stock->full_count >= demand->min_nodes &&
+           stock->full_count * most_tasks_on_a_node(search) >= demand->tasks;
+}
+
+static void take_stock(const search_t *search, stock_t *stock, const part_t *capacity) {
+    const sizing_t *sizing = &search->sizing;
+    stock->full_count += capacity->of[PART_TASKS] == most_tasks_on_a_node(search);
     capacity_add(sizing, &stock->sum, capacity);
     for (int which = 0; which < sizing->size; which++) {
         stock->best.of[which] = MAX(stock->best.of[which], capacity->of[which] * sizing->demand->max_nodes);
@@ -60,8 +78,10 @@ static ptrdiff_t gather_and_choose(const search_t *search, offer_t **offers) {
     bool by_weight = !demand->spread && !demand->contiguous;
     stock_t stock = {0};
     ptrdiff_t tried_count = 0;
-    for (ptrdiff_t index = 0, left = arrlen(candidates->nodes);
-         left-- && arrlen(*offers) + left + 1 >= demand->min_nodes; index++) {
+    sifter_t sifter = sifter_of(demand, candidates, search->view);
+    ptrdiff_t end = arrlen(candidates->nodes);
+    for (ptrdiff_t next = sifter_next(&sifter, 0); next < end && arrlen(*offers) + end - next >= demand->min_nodes;) {
+        ptrdiff_t index = next;
         offer_t offer = {0};
         if (make_offer(search, index, &offer)) {
             if (ideal_count == 1 && capacity_covers(sizing, &offer.capacity) && !candidates->required_count) {
@@ -69,20 +89,19 @@ static ptrdiff_t gather_and_choose(const search_t *search, offer_t **offers) {
                 stock = (stock_t){0};
             }
             arrput(*offers, offer);
-            take_stock(sizing, &stock, &offer.capacity);
+            take_stock(search, &stock, &offer.capacity);
         } else if (index < candidates->required_count) {
             return 0;
         }
-        if (arrlen(*offers) == tried_count || index + 1 < candidates->required_count ||
-            !capacity_covers(sizing, &stock.sum)) {
-            continue;
-        }
-        if (arrlen(*offers) == ideal_count) {
+        bool suffices = arrlen(*offers) > tried_count && index + 1 >= candidates->required_count &&
+                        capacity_covers(sizing, &stock.sum);
+        if (suffices && arrlen(*offers) == ideal_count) {
             return ideal_count;
         }
-        bool due = !left || (by_weight &&
-                             candidates->nodes[index + 1]->record.weight != candidates->nodes[index]->record.weight);
-        if (due && capacity_covers(sizing, &stock.best)) {
+        next = sifter_next(&sifter, index + 1);
+        bool due = next == end || cannot_be_bettered(search, &stock) ||
+                   (by_weight && candidates->nodes[next]->record.weight != candidates->nodes[index]->record.weight);
+        if (suffices && due && capacity_covers(sizing, &stock.best)) {
             tried_count = arrlen(*offers);
             ptrdiff_t count = choose_offers(sizing, &candidates->constraint, *offers);
             if (count) {

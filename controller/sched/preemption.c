@@ -21,7 +21,7 @@ static ptrdiff_t count_costly(const victims_t *victims) {
 static choice_t price_node(const victims_t *victims, node_entry_t *node, ptrdiff_t index) {
     choice_t choice = {.node = node, .index = index};
     EACH(claim, node->ledger.claims) {
-        const victim_t *victim = victims_get(victims, claim->job_id);
+        const victim_t *victim = victims_get(victims, claim->job->id);
         if (victim && !victim->spent) {
             choice.keys[0]++;
             choice.keys[1] = MAX(choice.keys[1], victim - victims->by_id);
@@ -50,7 +50,7 @@ static void clear_nodes(const outlook_t *outlook, const portion_t *portions, vic
     }
     EACH(portion, portions) {
         EACH(claim, portion->node->ledger.claims) {
-            victim_t *victim = victims_get(victims, claim->job_id);
+            victim_t *victim = victims_get(victims, claim->job->id);
             if (victim) {
                 victim->taken = true;
             }

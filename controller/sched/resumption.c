@@ -25,7 +25,7 @@ static bool share_is_free(cluster_t *cluster, const job_t *job, const share_t *s
         }
     }
     EACH(claim, ledger->claims) {
-        const job_t *other = job_record(job_table_find(&cluster->jobs, claim->job_id));
+        const job_t *other = claim->job;
         bool is_peer = share->sharing && claim->load.sharing && text_equal(claim->partition, job->partition);
         bool goes_first =
             !claim->suspended || (job_awaits_its_cpus(other) && other->start_time_ms > job->start_time_ms);

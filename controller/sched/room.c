@@ -116,13 +116,13 @@ static int64_t licenses_now(const char *name, const void *cluster) {
 }
 
 view_t view_when_empty(const cluster_t *cluster) {
-    return (view_t){room_when_empty, cluster, all_licenses};
+    return (view_t){room_when_empty, cluster, all_licenses, NULL};
 }
 
 view_t view_when_idle(const cluster_t *cluster) {
-    return (view_t){room_when_idle, cluster, all_licenses};
+    return (view_t){room_when_idle, cluster, all_licenses, NULL};
 }
 
 view_t view_now(const cluster_t *cluster) {
-    return (view_t){room_now, cluster, licenses_now};
+    return (view_t){room_now, cluster, licenses_now, cluster->nodes.vacancies};
 }

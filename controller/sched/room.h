@@ -31,6 +31,8 @@ typedef struct {
     const void *context;
     // How many of a license are free. If this is NULL, licenses are not looked at.
     int64_t (*licenses_free)(const char *name, const void *context);
+    // The node table's, if the view has no more room on any node than its ledger has now.
+    const vacancy_t *vacancies;
 } view_t;
 
 // All that a node has, whatever its state; the same if it takes work, else nothing; and what is free on one that does.

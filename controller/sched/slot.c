@@ -1,11 +1,13 @@
-// A sweep through time. A node is looked at again only when something leaves it, and placement is asked only when the
-// nodes could take all of the tasks between them.
+// A sweep through time. A node is first looked at when it may have enough CPUs, and again only when something leaves
+// it. Placement is asked only when the nodes could take all of the tasks between them.
 #include "controller/sched/slot.h"
 
+#include "controller/sched/sifter.h"
 #include "controller/state/tree.h"
 
 typedef struct prospect {
     node_entry_t *node;
+    ptrdiff_t index;  // among the candidates
     int64_t capacity; // in tasks, when last looked at; it can only have fallen since
     int64_t since_ms; // when that last rose
     int64_t next_look_ms;
@@ -14,7 +16,10 @@ typedef struct prospect {
 
 typedef struct {
     outlook_t outlook;
-    prospect_t *prospects; // for each candidate
+    int32_t *numbers; // for each node by position, its index among the candidates plus one; 0 if it is none
+    const clearance_t *clearances;
+    ptrdiff_t cleared_count;
+    prospect_t *prospects; // the candidates among those; it has room for all, so that they never move
     RB_HEAD(prospects, prospect) by_next_look;
     int64_t usable_count;
     int64_t capacity;
@@ -67,17 +72,27 @@ static portion_t *try_to_place(sweep_t *sweep, const slot_t *former) {
         }
     }
     AUTO_ARRAY choice_t *choices = NULL;
-    for (ptrdiff_t index = 0; may_suffice(sweep) && index < arrlen(sweep->prospects); index++) {
-        const prospect_t *prospect = &sweep->prospects[index];
-        if (prospect->capacity) {
+    EACH(prospect, sweep->prospects) {
+        if (prospect->capacity && may_suffice(sweep)) {
             choice_t choice = {prospect->node,
                                {!was_on(former, outlook->span.from_ms, prospect->node), -prospect->since_ms,
                                 outlook_next_booking_ms(outlook, prospect->node)},
-                               index};
+                               prospect->index};
             arrput(choices, choice);
         }
     }
     return choices ? outlook_place_among(outlook, choices) : NULL;
+}
+
+// Passes over the nodes that are no candidates.
+static int64_t next_clearance_ms(sweep_t *sweep) {
+    for (; sweep->cleared_count < arrlen(sweep->clearances); sweep->cleared_count++) {
+        const clearance_t *next = &sweep->clearances[sweep->cleared_count];
+        if (sweep->numbers[next->position]) {
+            return next->time_ms;
+        }
+    }
+    return FOREVER_MS;
 }
 
 static void move_to(sweep_t *sweep, int64_t time_ms) {
@@ -88,6 +103,11 @@ static void move_to(sweep_t *sweep, int64_t time_ms) {
         RB_REMOVE(prospects, &sweep->by_next_look, due);
         look_at(sweep, due);
     }
+    while (next_clearance_ms(sweep) <= time_ms) {
+        ptrdiff_t index = sweep->numbers[sweep->clearances[sweep->cleared_count++].position] - 1;
+        arrput(sweep->prospects, ((prospect_t){.node = bid->candidates->nodes[index], .index = index}));
+        look_at(sweep, &arrlast(sweep->prospects));
+    }
 }
 
 static int64_t next_chance_ms(sweep_t *sweep) {
@@ -96,21 +116,26 @@ static int64_t next_chance_ms(sweep_t *sweep) {
     int64_t licenses_ms = outlook->bid->candidates->licenses
                               ? timeline_next_license_return_ms(outlook->timeline, outlook->span.from_ms)
                               : FOREVER_MS;
-    return first ? MIN(first->next_look_ms, licenses_ms) : licenses_ms;
+    int64_t clearance_ms = next_clearance_ms(sweep);
+    return MIN(MIN(first ? first->next_look_ms : FOREVER_MS, clearance_ms), licenses_ms);
 }
 
 slot_t slot_find(timeline_t *timeline, const bid_t *bid, int64_t not_before_ms, const slot_t *former) {
     AUTO(victims_clear) victims_t victims = victims_find(timeline->cluster, bid);
     AUTO_ARRAY prospect_t *prospects = NULL;
     arrsetcap(prospects, arrlenu(bid->candidates->nodes));
-    EACH(node, bid->candidates->nodes) {
-        arrput(prospects, (prospect_t){.node = *node});
+    AUTO_FREE int32_t *numbers = memory_allocate(arrlenu(timeline->cluster->nodes.all) * sizeof *numbers);
+    EACH(position, bid->candidates->positions) {
+        numbers[*position] = (int32_t)(position - bid->candidates->positions) + 1;
     }
-    sweep_t sweep = {.outlook = {.timeline = timeline, .bid = bid, .victims = &victims}, .prospects = prospects};
+    sweep_t sweep = {
+        .outlook = {.timeline = timeline, .bid = bid, .victims = &victims},
+        .numbers = numbers,
+        .clearances =
+            timeline_clearances(timeline, victims.by_id ? 0 : least_vacancy(bid->demand, bid->candidates).cpus),
+        .prospects = prospects,
+    };
     move_to(&sweep, not_before_ms);
-    EACH(prospect, prospects) {
-        look_at(&sweep, prospect);
-    }
     for (;;) {
         portion_t *portions = may_suffice(&sweep) ? try_to_place(&sweep, former) : NULL;
         if (portions || next_chance_ms(&sweep) >= FOREVER_MS) {

@@ -21,7 +21,7 @@ static room_t room_unreserved(const node_entry_t *node, const partition_t *parti
 const reservation_entry_t *reservation_keeping_out(const cluster_t *cluster, const bid_t *bid) {
     visit_t visit = {bid->reservation, bid_span(cluster, bid, cluster->now_ms, bid_shortest_minutes(bid))};
     if (!cluster->reservations ||
-        placement_exists(bid->demand, bid->candidates, (view_t){room_unreserved, &visit, NULL})) {
+        placement_exists(bid->demand, bid->candidates, (view_t){.room_on = room_unreserved, .context = &visit})) {
         return NULL;
     }
     if (bid->reservation && !bid->reservation->active) {

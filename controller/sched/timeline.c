@@ -19,6 +19,11 @@ typedef struct agenda {
     profile_t *profiles;
 } agenda_t;
 
+struct clearances {
+    int64_t key;
+    clearance_t *value;
+};
+
 typedef struct license_booking {
     span_t span;
     amount_t *licenses;
@@ -58,6 +63,10 @@ void timeline_clear(timeline_t *timeline) {
     }
     arrfree(timeline->agendas);
     arrfree(timeline->licenses);
+    for (ptrdiff_t index = 0; index < hmlen(timeline->clearances); index++) {
+        arrfree(timeline->clearances[index].value);
+    }
+    hmfree(timeline->clearances);
 }
 
 static agenda_t *agenda_of(timeline_t *timeline, const node_entry_t *node) {
@@ -102,7 +111,7 @@ static void add_stay(timeline_t *timeline, profile_t *profile, const stay_t *sta
 }
 
 static stay_t stay_of_claim(cluster_t *cluster, const claim_t *claim) {
-    const job_t *job = job_record(job_table_find(&cluster->jobs, claim->job_id));
+    const job_t *job = claim->job;
     return (stay_t){{0, job_leaves_at_ms(cluster, job)}, claim_kept_load(claim, job), +1};
 }
 
@@ -193,6 +202,62 @@ void timeline_note_start(timeline_t *timeline, const job_t *job) {
 
 bool timeline_has_bookings(const timeline_t *timeline, const node_entry_t *node) {
     return node->position < arrlen(timeline->agendas) && timeline->agendas[node->position].bookings;
+}
+
+static int compare_clearances(const void *a, const void *b) {
+    return COMPARE(((const clearance_t *)a)->time_ms, ((const clearance_t *)b)->time_ms);
+}
+
+typedef struct {
+    int64_t time_ms;
+    int64_t cpus;
+} departure_t;
+
+static int compare_departures(const void *a, const void *b) {
+    return COMPARE(((const departure_t *)a)->time_ms, ((const departure_t *)b)->time_ms);
+}
+
+// `departures` is room to work in.
+static int64_t clearance_ms(const cluster_t *cluster, const ledger_t *ledger, int64_t cpus, departure_t **departures) {
+    if (!cpus || ledger->free_cpus >= cpus) {
+        return 0;
+    }
+    int64_t missing = cpus - ledger->shape.cpu_count;
+    arrsetlen(*departures, arrlenu(ledger->claims));
+    EACH(claim, ledger->claims) {
+        int64_t held = claim->suspended ? 0 : claim->load.cpus;
+        (*departures)[claim - ledger->claims] = (departure_t){job_leaves_at_ms(cluster, claim->job), held};
+        missing += held;
+    }
+    array_sort(*departures, compare_departures);
+    int64_t time_ms = 0;
+    for (ptrdiff_t index = 0; missing > 0 && index < arrlen(*departures); index++) {
+        time_ms = (*departures)[index].time_ms;
+        missing -= (*departures)[index].cpus;
+    }
+    return missing > 0 ? FOREVER_MS : time_ms;
+}
+
+// Counts are rounded down to a power of two, so that few such lists are made.
+const clearance_t *timeline_clearances(timeline_t *timeline, int64_t cpus) {
+    while (cpus & (cpus - 1)) {
+        cpus &= cpus - 1;
+    }
+    if (hmgeti(timeline->clearances, cpus) < 0) {
+        clearance_t *clearances = NULL;
+        AUTO_ARRAY departure_t *departures = NULL;
+        EACH(node, timeline->cluster->nodes.all) {
+            clearance_t clearance = {clearance_ms(timeline->cluster, &(*node)->ledger, cpus, &departures),
+                                     (*node)->position};
+            if (clearance.time_ms < FOREVER_MS) {
+                arrput(clearances, clearance);
+            }
+        }
+        array_sort(clearances, compare_clearances);
+        hmput(timeline->clearances, cpus, clearances);
+        timeline->effort += 2 * arrlen(clearances);
+    }
+    return hmget(timeline->clearances, cpus);
 }
 
 static int64_t licenses_booked_at(const timeline_t *timeline, const char *name, int64_t time_ms) {

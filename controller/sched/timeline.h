@@ -24,7 +24,8 @@ typedef struct {
     cluster_t *cluster;
     struct agenda *agendas; // for each node, by its position
     struct license_booking *licenses;
-    int64_t effort; // grows with the work done
+    struct clearances *clearances; // by a count of CPUs
+    int64_t effort;                // grows with the work done
 } timeline_t;
 
 // Forgets everything, and can then be used again. It reads no node, so it can follow a change of layout.
@@ -43,6 +44,15 @@ bool timeline_has_bookings(const timeline_t *timeline, const node_entry_t *node)
 // timeline changes.
 const stretch_t *timeline_stretch_at(timeline_t *timeline, const node_entry_t *node, const partition_t *partition,
                                      int64_t time_ms);
+
+// A node has fewer free CPUs than were asked about until this moment, and perhaps for longer.
+typedef struct {
+    int64_t time_ms;
+    ptrdiff_t position;
+} clearance_t;
+
+// A growing array, soonest first, without the nodes that never have so many. It is good until the timeline is cleared.
+const clearance_t *timeline_clearances(timeline_t *timeline, int64_t cpus);
 
 // The most of a license that is booked at one moment of `span`.
 int64_t timeline_booked_licenses(const timeline_t *timeline, const char *name, span_t span);

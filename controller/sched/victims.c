@@ -83,7 +83,7 @@ victims_t victims_find(cluster_t *cluster, const bid_t *bid) {
     }
     EACH(node, bid->candidates->nodes) {
         for (ptrdiff_t index = 0; node_takes_work(*node) && index < arrlen((*node)->ledger.claims); index++) {
-            int64_t job_id = (*node)->ledger.claims[index].job_id;
+            int64_t job_id = (*node)->ledger.claims[index].job->id;
             if (!victims_get(&found, job_id)) {
                 consider(cluster, bid, job_table_find(&cluster->jobs, job_id), &found);
             }

@@ -13,6 +13,7 @@
 #include "controller/state/steps.h"
 
 void cluster_layout_changed(cluster_t *cluster) {
+    node_table_number(&cluster->nodes);
     partitions_gather_nodes(cluster);
     reservations_gather_nodes(cluster);
     totals_gather(cluster);

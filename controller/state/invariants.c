@@ -29,8 +29,8 @@ static bool times_agree_with_state(const job_t *job, char **error) {
 static ptrdiff_t count_claims(const node_entry_t *node, const job_t *job, const share_t *share) {
     ptrdiff_t count = 0;
     EACH(claim, node->ledger.claims) {
-        count +=
-            claim->job_id == job->id && claim->cpus == share->cpus && claim->suspended == (job->state == JOB_SUSPENDED);
+        count += claim->job->id == job->id && claim->cpus == share->cpus &&
+                 claim->suspended == (job->state == JOB_SUSPENDED);
     }
     return count;
 }
@@ -124,6 +124,11 @@ bool invariants_hold(cluster_t *cluster, char **error) {
     EACH(node, cluster->nodes.all) {
         if (!ledger_adds_up(*node, error)) {
             return fail(error, "node %s: %s", node_name(*node), *error);
+        }
+        vacancy_t vacancy = node_vacancy(*node);
+        REQUIRE(!memcmp(&vacancy, &cluster->nodes.vacancies[node - cluster->nodes.all], sizeof vacancy));
+        EACH(claim, (*node)->ledger.claims) {
+            REQUIRE(claim->job == job_table_find(&cluster->jobs, claim->job->id)->unfolded);
         }
         REQUIRE(!(*node)->record.future || (*node)->record.down);
         REQUIRE(!(*node)->record.down || arrlen((*node)->ledger.claims) == 0);

@@ -133,7 +133,7 @@ void ledger_clear(ledger_t *ledger) {
 
 void ledger_claim(ledger_t *ledger, const job_t *job, const share_t *share) {
     claim_t claim = {
-        .job_id = job->id,
+        .job = job,
         .partition = text_copy(job->partition),
         .cpus = share->cpus,
         .gres = share->gres,
@@ -145,9 +145,9 @@ void ledger_claim(ledger_t *ledger, const job_t *job, const share_t *share) {
     arrput(ledger->claims, claim);
 }
 
-void ledger_release(ledger_t *ledger, int64_t job_id) {
+void ledger_release(ledger_t *ledger, const job_t *job) {
     EACH(claim, ledger->claims) {
-        if (claim->job_id == job_id) {
+        if (claim->job == job) {
             count_claim(ledger, claim, -1);
             free(claim->partition);
             *claim = arrlast(ledger->claims);
@@ -205,7 +205,7 @@ bool ledger_holds_device(const ledger_t *ledger, const char *name, int64_t index
 int64_t *ledger_holders(const ledger_t *ledger) {
     int64_t *job_ids = NULL;
     EACH(claim, ledger->claims) {
-        arrput(job_ids, claim->job_id);
+        arrput(job_ids, claim->job->id);
     }
     return job_ids;
 }

@@ -20,7 +20,7 @@ typedef struct {
 load_t load_when_suspended(const load_t *load);
 
 typedef struct {
-    int64_t job_id;
+    const job_t *job; // its record, which is never folded while it is active
     char *partition;
     const int64_t *cpus;      // the share's own growing array
     const gres_share_t *gres; // likewise
@@ -55,9 +55,9 @@ typedef struct {
 void ledger_describe(ledger_t *ledger, const node_spec_t *spec, grain_t grain);
 void ledger_clear(ledger_t *ledger);
 
-// Adds the job as a holder of all that is in `share`, one of its own, whose arrays must outlive the claim.
+// Adds the job as a holder of all that is in `share`, one of its own. Both must outlive the claim.
 void ledger_claim(ledger_t *ledger, const job_t *job, const share_t *share);
-void ledger_release(ledger_t *ledger, int64_t job_id);
+void ledger_release(ledger_t *ledger, const job_t *job);
 
 // The number of sockets whose free CPUs are counted apart: all, or none if there are more than MAX_COUNTED_SOCKETS.
 int64_t ledger_counted_sockets(const ledger_t *ledger);

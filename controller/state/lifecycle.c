@@ -80,7 +80,9 @@ static node_entry_t *node_of(cluster_t *cluster, const char *name) {
 void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
     EACH(share, job_record(job)->shares) {
         if (!share->released) {
-            ledger_claim(&node_of(cluster, share->node)->ledger, job_record(job), share);
+            node_entry_t *node = node_of(cluster, share->node);
+            ledger_claim(&node->ledger, job_record(job), share);
+            node_table_note_vacancy(&cluster->nodes, node);
         }
     }
     licenses_follow(cluster, job);
@@ -90,7 +92,7 @@ void job_claim_shares(cluster_t *cluster, job_entry_t *job) {
 static void renew_claims(cluster_t *cluster, job_entry_t *job) {
     EACH(share, job_record(job)->shares) {
         if (!share->released) {
-            ledger_release(&node_of(cluster, share->node)->ledger, job->id);
+            ledger_release(&node_of(cluster, share->node)->ledger, job_record(job));
         }
     }
     job_claim_shares(cluster, job);
@@ -99,7 +101,8 @@ static void renew_claims(cluster_t *cluster, job_entry_t *job) {
 
 static void release_share(cluster_t *cluster, const job_t *job, share_t *share) {
     node_entry_t *node = node_of(cluster, share->node);
-    ledger_release(&node->ledger, job->id);
+    ledger_release(&node->ledger, job);
+    node_table_note_vacancy(&cluster->nodes, node);
     node->last_busy_time_ms = cluster->now_ms;
     share->released = true;
     cluster->room_changes++;

@@ -47,7 +47,31 @@ void node_table_clear(node_table_t *table) {
         node_free(*node);
     }
     arrfree(table->all);
+    arrfree(table->vacancies);
     shfree(table->by_name);
+}
+
+vacancy_t vacancy_of(int64_t cpus, int64_t memory_mb) {
+    return (vacancy_t){(int32_t)MAX(cpus, 0), (int32_t)MIN(MAX(memory_mb, 0), INT32_MAX)};
+}
+
+vacancy_t node_vacancy(const node_entry_t *node) {
+    return vacancy_of(node->ledger.free_cpus, node_memory_mb(node) - node->ledger.held_memory_mb);
+}
+
+void node_table_number(node_table_t *table) {
+    arrfree(table->vacancies);
+    EACH(node, table->all) {
+        (*node)->position = node - table->all;
+        arrput(table->vacancies, node_vacancy(*node));
+    }
+}
+
+// While the layout changes, positions mean nothing; all are then numbered again.
+void node_table_note_vacancy(node_table_t *table, const node_entry_t *node) {
+    if (node->position < arrlen(table->vacancies)) {
+        table->vacancies[node->position] = node_vacancy(node);
+    }
 }
 
 node_entry_t *node_table_find(node_table_t *table, const char *name) {

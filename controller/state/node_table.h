@@ -43,8 +43,18 @@ typedef struct {
     uint64_t promised_in_round; // the scheduler's
 } node_entry_t;
 
+// What a ledger has free, in brief. Counts stop at 0 and at the greatest that fits.
 typedef struct {
-    node_entry_t **all; // in the order of slurm.conf, then of joining
+    int32_t cpus;
+    int32_t memory_mb;
+} vacancy_t;
+
+vacancy_t vacancy_of(int64_t cpus, int64_t memory_mb);
+vacancy_t node_vacancy(const node_entry_t *node);
+
+typedef struct {
+    node_entry_t **all;   // in the order of slurm.conf, then of joining
+    vacancy_t *vacancies; // by position
     struct {
         char *key;
         node_entry_t *value;
@@ -58,6 +68,10 @@ enum { NOT_RESPONDING_AFTER_S = 5 * REPORT_INTERVAL_S };
 node_entry_t *node_table_add(node_table_t *table, node_t *record, int64_t now_ms);
 void node_table_remove(node_table_t *table, node_entry_t *node);
 void node_table_clear(node_table_t *table);
+// Gives each node its position, when they or their hardware have changed.
+void node_table_number(node_table_t *table);
+// To be called when the node's ledger has changed.
+void node_table_note_vacancy(node_table_t *table, const node_entry_t *node);
 
 // NULL if there is none.
 node_entry_t *node_table_find(node_table_t *table, const char *name);

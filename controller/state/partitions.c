@@ -153,7 +153,6 @@ static int compare_weights(const void *a, const void *b) {
 void partitions_gather_nodes(cluster_t *cluster) {
     EACH(node, cluster->nodes.all) {
         arrfree((*node)->partitions);
-        (*node)->position = node - cluster->nodes.all;
     }
     EACH_PARTITION(partition, cluster) {
         AUTO_FREE char *about_nodes_since_gone = NULL;

@@ -51,7 +51,7 @@ static const char *say_holders(telling_t *telling, const sighting_t *sighting) {
     int64_t untold = 0;
     EACH(claim, sighting->node->ledger.claims) {
         int64_t count = held_of(sighting->node, claim, &sighting->lack);
-        const job_t *job = job_record(job_table_find(&telling->cluster->jobs, claim->job_id));
+        const job_t *job = claim->job;
         if (count && arrlen(phrases) < MOST_HOLDERS_TOLD) {
             arrput(phrases, say_holding(telling, job, count));
         } else {
