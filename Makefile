@@ -29,7 +29,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 all:
 
 $(BUILD)/libraries-found:
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CHART_JS_DIR='$(CHART_JS_DIR)' deploy/check-libraries $(LIBRARIES)
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CHART_JS_DIR='$(CHART_JS_DIR)' deploy/check-libraries $(LIBRARIES) $(ALLOCATOR)
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
@@ -80,6 +80,11 @@ $(BIN)/jitney-pmix: LINKED_LIBRARIES += $(PMIX_LIBRARY)
 $(BUILD)/obj/$(PMIX_FOLDER)/%.o $(BUILD)/tidy/$(PMIX_FOLDER)/%.ok: LIBRARY_HEADERS += \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags pmix))
 endif
+
+# Under load, glibc's allocator takes a third of these two daemons' time. `make ALLOCATOR=` leaves them with it.
+ALLOCATOR ?= jemalloc
+LINK_ALLOCATOR = $(if $(ALLOCATOR),$(shell pkg-config --libs $(ALLOCATOR)))
+$(BIN)/jitney-controller $(BIN)/jitney-broker: private LINK_FIRST = $(LINK_ALLOCATOR)
 
 SLURM_COMMANDS := sacct sacctmgr salloc sbatch scancel scontrol sdiag seff sinfo sprio squeue srun sshare sstat
 all: $(addprefix $(BIN)/,$(SLURM_COMMANDS))

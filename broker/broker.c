@@ -48,7 +48,7 @@ static bool redeem(void *context, const char *token_public_key, const join_reque
 static void on_local_message(void *context, const char *connection, local_peer_t peer, const bytes_t *frames) {
     broker_t *broker = context;
     if (broker->remote) {
-        head_port_follow_keyring(broker->remote);
+        head_port_glance_at_keyring(broker->remote);
     }
     router_take_local(broker->router, connection, peer, frames, instant_now());
 }

@@ -30,6 +30,7 @@ struct head_port {
     keyring_view_t keys;
     char **monitor_keys;
     int64_t quiet_until_ms;
+    uint64_t keys_checked_ms; // on the loop's clock, which stands still during a turn
     void *zmq;
     gate_t *gate;
     backlog_t *backlog;
@@ -117,10 +118,17 @@ static bool read_keyring(head_port_t *port, char **error) {
     return read;
 }
 
-void head_port_follow_keyring(head_port_t *port) {
+static void follow_keyring(head_port_t *port) {
     AUTO_FREE char *error = NULL;
     if (keyring_view_is_stale(&port->keys) && !read_keyring(port, &error)) {
         log_error("no other host can connect: %s", error);
+    }
+}
+
+void head_port_glance_at_keyring(head_port_t *port) {
+    if (port->keys_checked_ms != uv_now(port->tick.loop)) {
+        port->keys_checked_ms = uv_now(port->tick.loop);
+        follow_keyring(port);
     }
 }
 
@@ -130,7 +138,7 @@ static void on_tick(uv_timer_t *tick) {
     if (cluster_dir_is_up(port->dir, &message_timeout_s)) {
         router_set_message_timeout(port->router, message_timeout_s);
     }
-    head_port_follow_keyring(port);
+    follow_keyring(port);
     if (!port->publisher && arrlen(port->monitor_keys) > 0) {
         open_publisher(port);
     }
@@ -138,7 +146,7 @@ static void on_tick(uv_timer_t *tick) {
 
 static bool judge_key(void *context, const char *door, const char *public_key, const char *address) {
     head_port_t *port = context;
-    head_port_follow_keyring(port);
+    follow_keyring(port);
     bool admitted = text_equal(door, EVENT_DOOR) ? texts_contain(port->monitor_keys, public_key)
                                                  : keyring_find(&port->keys.keyring, public_key) != NULL;
     if (!admitted && may_log(port)) {
@@ -151,7 +159,7 @@ static bool on_message(void *context) {
     head_port_t *port = context;
     AUTO(received_clear) received_t received = listener_receive(port->bus, GATE_KEY_PROPERTY);
     if (received.credential) {
-        head_port_follow_keyring(port);
+        follow_keyring(port);
         router_take_remote(port->router, received.connection, received.credential, received.frames, instant_now());
     }
     return received.connection;

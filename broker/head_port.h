@@ -13,8 +13,9 @@ head_port_t *head_port_new(uv_loop_t *loop, const char *dir, const host_conf_t *
                            router_t *router, char **error);
 void head_port_destroy(head_port_t **port);
 
-// Call it before routing a message from elsewhere, so that nothing goes to a key that has just been revoked.
-void head_port_follow_keyring(head_port_t *port);
+// Call it before routing a message from elsewhere, so that nothing goes to a key that has been revoked. It looks
+// at most once in a turn of the loop; what comes from other hosts is always checked afresh.
+void head_port_glance_at_keyring(head_port_t *port);
 
 // For the router's wires.
 delivery_t head_port_send(head_port_t *port, const char *connection, const envelope_t *envelope, bytes_t body,

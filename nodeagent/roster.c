@@ -189,9 +189,10 @@ static void forget(roster_t *roster, const order_t *order) {
 
 static void carry_out(roster_t *roster, const order_t *order) {
     static void (*const handlers[])(roster_t *, const order_t *) = {
-        [ORDER_WELCOME] = configure, [ORDER_CONFIGURE] = configure, [ORDER_LAUNCH] = launch, [ORDER_STOP] = pass_on,
-        [ORDER_SIGNAL] = pass_on,    [ORDER_NOTIFY] = pass_on,      [ORDER_FORGET] = forget,
+        [ORDER_WELCOME] = configure, [ORDER_CONFIGURE] = configure, [ORDER_LAUNCH] = launch,
+        [ORDER_STOP] = pass_on,      [ORDER_SIGNAL] = pass_on,      [ORDER_NOTIFY] = pass_on,
     };
+    forget(roster, order);
     if (order->kind < COUNT_OF(handlers) && handlers[order->kind]) {
         handlers[order->kind](roster, order);
     }

@@ -31,7 +31,7 @@ endef
 $(foreach folder,$(notdir $(patsubst %/,%,$(wildcard tests/unit/*/))),$(eval $(call unit_program,$(folder))))
 
 # By clang, so that the fuzzers can link the same objects. Warnings are left to the ordinary build.
-SANITIZED := BUILD=$(BUILD)/sanitized CC=clang \
+SANITIZED := BUILD=$(BUILD)/sanitized CC=clang ALLOCATOR= \
 	CFLAGS='-O1 -g1 -w -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 sanitized:
 	@$(MAKE) $(SANITIZED) unit

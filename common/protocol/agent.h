@@ -34,7 +34,7 @@ RECORD_TYPE(step_result, STEP_RESULT_FIELDS);
     F(BOOL, leaving, "It only hands in results: send it no work, and ignore `agent`, `hardware` and `features`")
 RECORD_TYPE(registration, REGISTRATION_FIELDS);
 
-// Sent at once when a step ends, and as a sign of life. Each is answered by an order to forget, perhaps nothing.
+// Sent at once when a step ends, and as a sign of life. Any later order may carry the answer, in `forget`.
 // A sign of life comes at every interval, unless the answer to the last has granted a pause and no result is waiting.
 #define VERB_NODE_REPORT "node.report"
 enum { REPORT_INTERVAL_S = 2, REPORT_INTERVAL_MS = 1000 * REPORT_INTERVAL_S };
@@ -85,7 +85,7 @@ RECORD_TYPE(launch, LAUNCH_FIELDS);
     E(ORDER_STOP, "stop") /* SIGCONT and SIGTERM, and SIGKILL after KillWait */                            \
     E(ORDER_SIGNAL, "signal")                                                                              \
     E(ORDER_NOTIFY, "notify") /* write `text` to the step's error output */                                \
-    E(ORDER_FORGET, "forget") /* these results are stored */
+    E(ORDER_FORGET, "forget") /* nothing but the two fields that follow from a report */
 ENUMERATION(order_kind, ORDER_KINDS);
 
 #define VERB_NODE_ORDER "node.order"
@@ -104,6 +104,6 @@ ENUMERATION(order_kind, ORDER_KINDS);
     F(INT, signal, "For signal")                                                                                \
     F(ENUM(signal_target), target, "For signal")                                                                \
     F(TEXT, text, "For refuse and notify")                                                                      \
-    F(RECORDS(step_id), forget, "For forget")                                                                   \
+    F(RECORDS(step_id), forget, "In any order, and to be done first: these results are stored")                 \
     F(INT, pause_s, "For forget, after a periodic report: how long the next may wait")
 RECORD_TYPE(order, ORDER_FIELDS);

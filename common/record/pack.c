@@ -3,8 +3,7 @@
 
 #include <msgpack.h>
 #include <string.h>
-
-#include "common/base/utf8.h"
+#include <unistr.h>
 
 typedef struct {
     bool whole;
@@ -70,10 +69,11 @@ static void pack_record(msgpack_packer *packer, const record_type_t *type, const
 // File names and variables need not be UTF-8, and readers in other languages refuse a string that is not.
 static void pack_text(msgpack_packer *packer, const char *text) {
     text = text_or(text, "");
-    if (utf8_is_valid(text)) {
-        msgpack_pack_str_with_body(packer, text, strlen(text));
+    size_t length = strlen(text);
+    if (u8_check((const uint8_t *)text, length)) {
+        msgpack_pack_bin_with_body(packer, text, length);
     } else {
-        msgpack_pack_bin_with_body(packer, text, strlen(text));
+        msgpack_pack_str_with_body(packer, text, length);
     }
 }
 

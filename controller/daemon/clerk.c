@@ -158,7 +158,9 @@ bool clerk_commit_ended(clerk_t *clerk, const char *write_error, char **error) {
     if (write_error) {
         return start_over(clerk, write_error, error);
     }
+    store_begin_reading(clerk->journal.store);
     send_batch(clerk, &clerk->closed);
+    store_end_reading(clerk->journal.store);
     note_store_is_well(clerk);
     return true;
 }

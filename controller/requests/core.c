@@ -6,6 +6,7 @@
 #include "controller/requests/officers.h"
 #include "controller/state/leases.h"
 #include "controller/state/node_service.h"
+#include "controller/state/orders.h"
 #include "controller/state/statistics.h"
 
 #define DEFINE_UNTYPED(name, ...)                                                \
@@ -114,6 +115,7 @@ static void schedule(core_t *core, void (*how)(scheduler_t *scheduler)) {
     int64_t cycle_count = core->cluster->statistics.cycles.count;
     int64_t start_us = statistics_now_us(core->cluster);
     how(&core->scheduler);
+    orders_flush(core->cluster);
     statistics_time_cycles(core->cluster, cycle_count, start_us);
 }
 

@@ -110,7 +110,7 @@ static void reconcile(cluster_t *cluster, node_entry_t *node, const registration
         }
     }
     AUTO_ARRAY step_id_t *wanted = wanted_steps(cluster, node);
-    take_results(cluster, node, registration->ended, 0);
+    take_results(cluster, node, registration->ended);
     EACH(id, wanted) {
         wanted_t step = find_wanted_step(cluster, node, *id);
         if (!step.job) {

@@ -34,8 +34,7 @@ static void forget_stray(cluster_t *cluster, node_entry_t *node, step_id_t id) {
     }
 }
 
-void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results, int64_t pause_s) {
-    AUTO_ARRAY step_id_t *taken = NULL;
+void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results) {
     EACH(result, results) {
         wanted_t wanted = find_wanted_step(cluster, node, result->step);
         node_faults_review(cluster, node, wanted.job, result);
@@ -44,9 +43,8 @@ void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *r
         } else {
             forget_stray(cluster, node, result->step);
         }
-        arrput(taken, result->step);
+        order_forgetting(cluster, node, result->step);
     }
-    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .forget = taken, .pause_s = pause_s});
 }
 
 static int64_t pause_of_node_s(const cluster_t *cluster, const node_entry_t *node) {
@@ -67,13 +65,15 @@ void handle_node_report(cluster_t *cluster, const char *name, const report_t *re
     node->silent_s = 0;
     node->leaving |= report->leaving;
     cluster->availability_changes += node_is_responding(node) != was_responding;
-    if (report->periodic) {
-        node->load_hundredths = report->load_hundredths;
-        node->free_memory_mb = report->free_memory_mb;
-        node->pause_s = pause_of_node_s(cluster, node);
+    take_results(cluster, node, report->ended);
+    if (!report->periodic) {
+        return;
     }
-    take_results(cluster, node, report->ended, report->periodic ? node->pause_s : 0);
-    if (report->periodic && !report->spool_is_full) {
+    node->load_hundredths = report->load_hundredths;
+    node->free_memory_mb = report->free_memory_mb;
+    node->pause_s = pause_of_node_s(cluster, node);
+    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .pause_s = node->pause_s});
+    if (!report->spool_is_full) {
         node_faults_spool_has_room(cluster, node);
     }
 }

@@ -3,7 +3,7 @@
 #include "controller/requests/call.h"
 
 // Applies the results that are news, and tells the agent to forget them all.
-void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results, int64_t pause_s);
+void take_results(cluster_t *cluster, node_entry_t *node, const step_result_t *results);
 
 // What a job wants to be running on a node: one of its own steps, or a part of one of srun's. If nothing, no job is
 // set.

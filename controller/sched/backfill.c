@@ -1,5 +1,6 @@
 #include "controller/sched/backfill.h"
 
+#include "controller/sched/sifter.h"
 #include "controller/sched/standing.h"
 
 static const rank_t FIRST_RANK = {.preemptable_count = INT64_MAX};
@@ -76,7 +77,7 @@ static bool might_start(scheduler_t *scheduler, line_t *line) {
                       demand_cpu_count(&form->demand) > vacant_cpus(scheduler, line->partition))) {
         return false;
     }
-    scheduler->plan.timeline.effort += arrlen(form->candidates.nodes);
+    scheduler->plan.timeline.effort += arrlen(form->candidates.nodes) / NODES_SIFTED_IN_A_LOOK;
     AUTO(victims_clear) victims_t victims = victims_find(cluster, &bid);
     if (!victims.by_id && !victims.next_exposure_ms &&
         !placement_exists(&form->demand, &form->candidates, view_now(cluster))) {

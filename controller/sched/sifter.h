@@ -4,6 +4,8 @@
 
 #include "controller/sched/fit.h"
 
+enum { NODES_SIFTED_IN_A_LOOK = 32 }; // in the time that it takes to look at one
+
 // The least that must be free on each of its nodes.
 vacancy_t least_vacancy(const demand_t *demand, const candidates_t *candidates);
 

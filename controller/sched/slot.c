@@ -128,6 +128,7 @@ slot_t slot_find(timeline_t *timeline, const bid_t *bid, int64_t not_before_ms, 
     EACH(position, bid->candidates->positions) {
         numbers[*position] = (int32_t)(position - bid->candidates->positions) + 1;
     }
+    timeline->effort += arrlen(bid->candidates->nodes) / NODES_SIFTED_IN_A_LOOK;
     sweep_t sweep = {
         .outlook = {.timeline = timeline, .bid = bid, .victims = &victims},
         .numbers = numbers,

@@ -90,9 +90,13 @@ static uint64_t hash_name(const job_t *record) {
     return hash;
 }
 
+static struct jobs_by_name *name_tree_of(const job_entry_t *job) {
+    return &job->table->by_name[job->name_hash % NAME_TREES];
+}
+
 static job_entry_t *first_namesake(const job_entry_t *job) {
     job_entry_t least = {.name_hash = job->name_hash, .phase = PHASE_ACTIVE};
-    job_entry_t *first = RB_NFIND(jobs_by_name, &job->table->by_name, &least);
+    job_entry_t *first = RB_NFIND(jobs_by_name, name_tree_of(job), &least);
     return first && first->name_hash == job->name_hash ? first : NULL;
 }
 
@@ -107,7 +111,7 @@ job_entry_t *job_namesake_before(job_entry_t *job) {
 
 // The first of those that remain may have been waiting for this.
 static void leave_namesakes(job_table_t *table, job_entry_t *job) {
-    RB_REMOVE(jobs_by_name, &table->by_name, job);
+    RB_REMOVE(jobs_by_name, name_tree_of(job), job);
     job_entry_t *first = first_namesake(job);
     if (first && first->phase == PHASE_WAITING && job_glance(first).dependencies) {
         job_table_touch(table, first);
@@ -134,7 +138,7 @@ static void index_job(job_table_t *table, job_entry_t *job) {
     }
     if (job->phase <= PHASE_ACTIVE) {
         job->name_hash = hash_name(record);
-        RB_INSERT(jobs_by_name, &table->by_name, job);
+        RB_INSERT(jobs_by_name, name_tree_of(job), job);
     }
     note_change(table, job);
     arrput(table->unfolded_ids, job->id);

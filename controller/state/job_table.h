@@ -66,14 +66,17 @@ struct job_entry {
     TAILQ_ENTRY(job_entry) in_array, in_touched;
 };
 
-enum { CHANGES_REMEMBERED = 1 << 14 };
+enum {
+    CHANGES_REMEMBERED = 1 << 14,
+    NAME_TREES = 1 << 15, // in one tree of a million hashes, each step of the way would miss the cache
+};
 
 struct job_table {
     int64_t next_id;
     tally_t tally;
     RB_HEAD(jobs_by_id, job_entry) by_id;
     RB_HEAD(jobs_by_alarm, job_entry) by_alarm;
-    RB_HEAD(jobs_by_name, job_entry) by_name; // the unfinished
+    RB_HEAD(jobs_by_name, job_entry) by_name[NAME_TREES]; // the unfinished
     job_list_t touched;
     struct {
         int64_t key;

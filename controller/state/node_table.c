@@ -26,6 +26,7 @@ static void node_free(node_entry_t *node) {
     free(node->session);
     free(node->incarnation);
     arrfree(node->strays);
+    arrfree(node->taken_results);
     bad_run_clear(&node->bad_run);
     arrfree(node->partitions);
     arrfree(node->reservations);
@@ -38,6 +39,11 @@ void node_table_remove(node_table_t *table, node_entry_t *node) {
         index--;
     }
     arrdel(table->all, index);
+    for (index = arrlen(table->reporters) - 1; index >= 0; index--) {
+        if (table->reporters[index] == node) {
+            arrdel(table->reporters, index);
+        }
+    }
     (void)shdel(table->by_name, node_name(node));
     node_free(node);
 }
@@ -47,6 +53,7 @@ void node_table_clear(node_table_t *table) {
         node_free(*node);
     }
     arrfree(table->all);
+    arrfree(table->reporters);
     arrfree(table->vacancies);
     shfree(table->by_name);
 }

@@ -31,6 +31,7 @@ typedef struct {
     hardware_t found;
     int64_t last_order;
     int64_t order_series;
+    step_id_t *taken_results; // which its next order tells it to forget
     int64_t silent_s;
     int64_t pause_s; // the last that it was granted
     bool leaving;
@@ -53,8 +54,9 @@ vacancy_t vacancy_of(int64_t cpus, int64_t memory_mb);
 vacancy_t node_vacancy(const node_entry_t *node);
 
 typedef struct {
-    node_entry_t **all;   // in the order of slurm.conf, then of joining
-    vacancy_t *vacancies; // by position
+    node_entry_t **all;       // in the order of slurm.conf, then of joining
+    vacancy_t *vacancies;     // by position
+    node_entry_t **reporters; // those that may have taken_results
     struct {
         char *key;
         node_entry_t *value;

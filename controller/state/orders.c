@@ -7,7 +7,9 @@
 #include "controller/state/job_variables.h"
 
 static void send_numbered(cluster_t *cluster, node_entry_t *node, order_t *order, int64_t family_id) {
+    AUTO_ARRAY step_id_t *taken_results = TAKE(node->taken_results);
     if (node->session) {
+        order->forget = taken_results;
         order->session = node->session;
         order->number = ++node->last_order;
         order->series = node->order_series;
@@ -17,6 +19,22 @@ static void send_numbered(cluster_t *cluster, node_entry_t *node, order_t *order
 
 void order_send(cluster_t *cluster, node_entry_t *node, order_t order) {
     send_numbered(cluster, node, &order, 0);
+}
+
+void order_forgetting(cluster_t *cluster, node_entry_t *node, step_id_t step) {
+    if (!node->taken_results) {
+        arrput(cluster->nodes.reporters, node);
+    }
+    arrput(node->taken_results, step);
+}
+
+void orders_flush(cluster_t *cluster) {
+    EACH(node, cluster->nodes.reporters) {
+        if ((*node)->taken_results) {
+            order_send(cluster, *node, (order_t){.kind = ORDER_FORGET});
+        }
+    }
+    arrfree(cluster->nodes.reporters);
 }
 
 step_id_t step_id_of(const job_t *job, const own_step_t *step) {

@@ -6,6 +6,10 @@
 // Numbers the order and sends it, if the node has a session. What it points to is only lent.
 void order_send(cluster_t *cluster, node_entry_t *node, order_t order);
 
+// A node whose step has ended is mostly sent another at once. So this goes with its next order, or at orders_flush.
+void order_forgetting(cluster_t *cluster, node_entry_t *node, step_id_t step);
+void orders_flush(cluster_t *cluster);
+
 // The same, about one of a job's steps and to that step's node.
 void order_step(cluster_t *cluster, const job_t *job, const own_step_t *step, order_t order);
 // `*common` starts as NULL, and keeps what launches of the job on several nodes share. The caller frees it.

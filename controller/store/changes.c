@@ -18,13 +18,35 @@ static bytes_t copy_of_text(const char *text) {
     return bytes_copy(text, strlen(text));
 }
 
+static void change_clear(struct change *change) {
+    for (size_t index = 0; index < COUNT_OF(change->parameters.blobs); index++) {
+        bytes_free(&change->parameters.blobs[index]);
+    }
+}
+
 void changes_clear(changes_t *changes) {
     EACH(change, changes->list) {
-        for (size_t index = 0; index < COUNT_OF(change->parameters.blobs); index++) {
-            bytes_free(&change->parameters.blobs[index]);
-        }
+        change_clear(change);
     }
     arrfree(changes->list);
+    shfree(changes->latest);
+}
+
+// For a row that no other write reads, and of which only the last version matters. Takes the blobs.
+static void replace(changes_t *changes, const char *table, const char *key, const char *sql, parameters_t parameters) {
+    if (!changes->latest) {
+        sh_new_strdup(changes->latest);
+    }
+    AUTO_FREE char *row = text_format("%s %s", table, key);
+    ptrdiff_t found = shgeti(changes->latest, row);
+    if (found < 0) {
+        shput(changes->latest, row, arrlen(changes->list));
+        add(changes, sql, parameters);
+    } else {
+        struct change *earlier = &changes->list[changes->latest[found].value];
+        change_clear(earlier);
+        *earlier = (struct change){sql, parameters};
+    }
 }
 
 // Most changes leave the indexed columns as they are, and to set one rewrites its indexes whatever its value.
@@ -123,7 +145,8 @@ void changes_save_reservation(changes_t *changes, const reservation_t *reservati
 }
 
 void changes_save_accounts(changes_t *changes, const char *key, const account_story_t *part) {
-    add(changes,
+    replace(
+        changes, "accounts", key,
         part ? "INSERT OR REPLACE INTO accounts VALUES (CAST(?5 AS TEXT), ?6)"
              : "DELETE FROM accounts WHERE key = CAST(?5 AS TEXT)",
         (parameters_t){.blobs = {copy_of_text(key), part ? record_pack(account_story_type(), part) : (bytes_t){0}}});
@@ -133,8 +156,8 @@ void changes_save_event(changes_t *changes, const event_header_t *header, bytes_
     add(changes, "INSERT INTO events VALUES (?1, ?2, ?3, ?4, CAST(?5 AS TEXT), ?6)",
         (parameters_t){{header->sequence, header->previous, header->time_ms, header->uid},
                        {copy_of_text(header->topic), copy_of(body)}});
-    add(changes, "INSERT OR REPLACE INTO topics VALUES (CAST(?5 AS TEXT), ?1)",
-        (parameters_t){{header->sequence}, {copy_of_text(header->topic)}});
+    replace(changes, "topics", header->topic, "INSERT OR REPLACE INTO topics VALUES (CAST(?5 AS TEXT), ?1)",
+            (parameters_t){{header->sequence}, {copy_of_text(header->topic)}});
 }
 
 void changes_drop_events(changes_t *changes, int64_t through) {

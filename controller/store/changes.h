@@ -6,6 +6,10 @@
 
 typedef struct {
     struct change *list;
+    struct {
+        char *key;
+        ptrdiff_t value;
+    } * latest; // the places in `list` of the writes that a later one replaces, by their row
 } changes_t;
 
 void changes_clear(changes_t *changes);

@@ -79,6 +79,17 @@ static bool take_contents(void *untyped, sqlite3_stmt *row, char **error) {
     return !contents->context || record_unpack(job_context_type(), row_bytes(row, 1), contents->context, error);
 }
 
+// If either fails, the reads say why.
+void store_begin_reading(store_t *store) {
+    AUTO_FREE char *error = NULL;
+    database_run(&store->reader, "BEGIN", NULL, NULL, NULL, &error);
+}
+
+void store_end_reading(store_t *store) {
+    AUTO_FREE char *error = NULL;
+    database_run(&store->reader, "ROLLBACK", NULL, NULL, NULL, &error);
+}
+
 bool store_read_contents(store_t *store, int64_t family_id, bytes_t *script, job_context_t *context, char **error) {
     return database_run(&store->reader,
                         "SELECT script.data, context.data FROM families, contents AS script, contents AS context"

@@ -28,6 +28,10 @@ RECORD_TYPE(recovery, RECOVERY_FIELDS);
 
 bool store_recover(store_t *store, recovery_t *recovery, char **error);
 
+// The reads between these two share one transaction, which spares each its locks and its first pages.
+void store_begin_reading(store_t *store);
+void store_end_reading(store_t *store);
+
 // `context` may be NULL.
 bool store_read_contents(store_t *store, int64_t family_id, bytes_t *script, job_context_t *context, char **error);
 

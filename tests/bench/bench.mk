@@ -3,6 +3,7 @@
 .PHONY: bench-scale
 
 LOAD_PROGRAMS := $(BUILD)/load/fleet $(BUILD)/load/crowd
+$(LOAD_PROGRAMS): private LINK_FIRST = $(LINK_ALLOCATOR)
 $(LOAD_PROGRAMS): $(BUILD)/load/%: $(BUILD)/obj/tests/bench/%.o \
 		$(call objects,tests/bench/host_keys.c tests/bench/pretender.c) $(BUILD)/lib/common.a
 	@mkdir -p $(@D)

@@ -102,8 +102,9 @@ static void take_turn(fleet_t *fleet) {
         greet_all(fleet);
     }
     for (ptrdiff_t index = ++fleet->turn % TURNS; index < count; index += TURNS) {
-        pretender_tick(&fleet->agents[index]);
-        attend(fleet, &fleet->agents[index]);
+        if (pretender_tick(&fleet->agents[index])) {
+            attend(fleet, &fleet->agents[index]);
+        }
     }
     for (ptrdiff_t tried = 0; fleet->mode == 't' && tried < count; tried++) {
         pretender_t *agent = &fleet->agents[(fleet->turn + tried) % count];

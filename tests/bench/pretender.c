@@ -39,7 +39,7 @@ void pretender_greet(pretender_t *agent) {
     start_session(agent);
 }
 
-void pretender_tick(pretender_t *agent) {
+bool pretender_tick(pretender_t *agent) {
     agent->report_pause_s--;
     if (agent->remote && (--agent->beat_pause_s <= 0 || agent->awaits_head)) {
         notify(agent, VERB_LINK_BEAT, link_need_type(), &(link_need_t){.no_events = true});
@@ -51,6 +51,7 @@ void pretender_tick(pretender_t *agent) {
         report_t report = {.session = agent->session, .ended = agent->ended, .periodic = true};
         notify(agent, VERB_NODE_REPORT, report_type(), &report);
     }
+    return agent->awaits_head;
 }
 
 static bool is_same_step(step_id_t a, step_id_t b) {

@@ -23,8 +23,8 @@ void pretender_clear(pretender_t *agent);
 
 // For a new connection: what is sent waits in the socket until there is one.
 void pretender_greet(pretender_t *agent);
-// To be called each second.
-void pretender_tick(pretender_t *agent);
+// To be called each second. False if it has sent nothing since it was last answered.
+bool pretender_tick(pretender_t *agent);
 
 // Takes all that the socket has. A prolog ends at once, and so does every other step unless `holds`.
 void pretender_listen(pretender_t *agent, bool holds);
