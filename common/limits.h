@@ -45,7 +45,7 @@ enum {
     MAX_SUBSCRIBER_BACKLOG_EVENTS = 5000,  // for a subscriber, which fetches the rest later
 
     // History
-    HISTORY_RECORDS_PER_PAGE = 500,   // jobs and steps in one page
+    HISTORY_RECORDS_PER_PAGE = 250,   // jobs and steps in one page
     MAX_HISTORY_LISTINGS = 4096,      // listings asked for and not yet over
     MAX_OPEN_HISTORY_LISTINGS = 64,   // those between their first page and their last
     USERS_TO_FILL_HISTORY = 4,        // one user may have this fraction of each of those two: a quarter

@@ -22,13 +22,17 @@ typedef struct reading {
     uv_work_t work;
     history_query_t query;
     sieve_t sieve;
-    search_t *search; // NULL after the last page
-    history_row_t *rows;
+    search_t *search;    // NULL after the last page
+    history_row_t *rows; // the last page's stay until the next is read, so that the loop need not free them
     char *error;
 } reading_t;
 
+static void drop_rows(reading_t *reading) {
+    history_listing_clear(&(history_listing_t){.rows = TAKE(reading->rows)});
+}
+
 static void reading_destroy(reading_t *reading) {
-    history_listing_clear(&(history_listing_t){.rows = reading->rows});
+    drop_rows(reading);
     search_destroy(&reading->search);
     sieve_clear(&reading->sieve);
     history_query_clear(&reading->query);
@@ -75,7 +79,7 @@ static bool is_long(const reading_t *reading) {
 }
 
 static answer_t answer_of(archive_t *archive, reading_t *reading, int64_t now_ms) {
-    AUTO_RECORD(history_listing) page = {.time_ms = reading->begun_ms, .rows = TAKE(reading->rows)};
+    history_listing_t page = {.time_ms = reading->begun_ms, .rows = reading->rows};
     answer_t answer = {0};
     if (reading->error) {
         problem_set(&answer.problem, PROBLEM_OTHER, TAKE(reading->error), NULL);
@@ -91,6 +95,7 @@ static answer_t answer_of(archive_t *archive, reading_t *reading, int64_t now_ms
 
 static void read_page(uv_work_t *work) {
     reading_t *reading = work->data;
+    drop_rows(reading);
     search_read_page(reading->search, &reading->rows, &reading->error);
 }
 

@@ -56,8 +56,7 @@ void clerk_take(clerk_t *clerk, const message_t *message) {
 }
 
 bool clerk_continue(clerk_t *clerk) {
-    desk_continue(&clerk->desk, clerk->core, &clerk->journal.batch, clock_wall_ms());
-    return clerk->desk.long_tasks;
+    return desk_continue(&clerk->desk, clerk->core, &clerk->journal.batch, clock_wall_ms());
 }
 
 static void review_waiting(clerk_t *clerk, bool looks_at_clock) {
@@ -86,7 +85,7 @@ void clerk_tick(clerk_t *clerk) {
         journal_add_heartbeat(journal);
     }
     if (clerk->ticks % TICKS_BETWEEN_SWEEPS == 0) {
-        desk_forget_expired(&clerk->desk, &journal->batch, clock_wall_ms());
+        desk_forget_expired(&clerk->desk, clock_wall_ms());
         journal_purge_jobs(journal, &cluster->conf.settings);
     }
     journal_drop_old_events(journal, &cluster->conf.settings);

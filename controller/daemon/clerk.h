@@ -30,7 +30,7 @@ void clerk_close(clerk_t *clerk);
 
 // A request, or a notice.
 void clerk_take(clerk_t *clerk, const message_t *message);
-// Does a little of what is too long for one turn, and says whether more is left. To be called before each flush.
+// Does a little of what is too long for one turn, and says whether there was any. A flush must follow.
 bool clerk_continue(clerk_t *clerk);
 // To be called every CLERK_TICK_MS.
 void clerk_tick(clerk_t *clerk);

@@ -8,6 +8,7 @@
 enum {
     KEPT_PAST_DEADLINE_MS = 60000, // against a clock that is set back
     FILING_BYTES = 512,            // roughly what an answer costs beside its pages and texts
+    ANSWERS_PER_SLICE = 1000,      // of a sweep
 };
 
 typedef struct {
@@ -98,6 +99,7 @@ void desk_clear(desk_t *desk) {
     }
     shfree(desk->answers);
     shfree(desk->shares);
+    desk->sweep = (answer_sweep_t){0};
     allowances_clear(&desk->allowances);
     waiting_room_clear(&desk->waiting_room);
 }
@@ -221,11 +223,7 @@ static long_task_t *next_long_task(desk_t *desk) {
     return desk->long_tasks;
 }
 
-void desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms) {
-    long_task_t *task = next_long_task(desk);
-    if (!task) {
-        return;
-    }
+static void continue_long_task(desk_t *desk, long_task_t *task, core_t *core, batch_t *batch, int64_t now_ms) {
     if (task->request.deadline_ms < now_ms) {
         drop_long_task(desk, task);
         return;
@@ -331,20 +329,38 @@ void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const c
     }
 }
 
-void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms) {
-    bool any_stored = false;
-    int64_t dropped_through_ms = now_ms;
+void desk_forget_expired(desk_t *desk, int64_t now_ms) {
+    if (!desk->sweep.left) {
+        desk->sweep = (answer_sweep_t){.left = shlen(desk->answers), .dropped_through_ms = now_ms};
+    }
+}
+
+// Answers that are filed meanwhile go to the end, and expire later than the sweep began.
+static void continue_sweep(desk_t *desk, batch_t *batch, int64_t now_ms) {
+    answer_sweep_t *sweep = &desk->sweep;
     int64_t steady_ms = clock_steady_ms();
-    for (ptrdiff_t index = shlen(desk->answers) - 1; index >= 0; index--) {
-        const filed_t *filed = &desk->answers[index].value;
+    for (int count = 0; sweep->left && count < ANSWERS_PER_SLICE; count++) {
+        const filed_t *filed = &desk->answers[--sweep->left].value;
         if (filed->expiry_ms <= now_ms && filed->steady_expiry_ms <= steady_ms) {
-            any_stored |= filed->stored;
-            discard(desk, index);
+            sweep->has_dropped_stored |= filed->stored;
+            discard(desk, sweep->left);
         } else if (filed->stored) {
-            dropped_through_ms = MIN(dropped_through_ms, filed->expiry_ms - 1);
+            sweep->dropped_through_ms = MIN(sweep->dropped_through_ms, filed->expiry_ms - 1);
         }
     }
-    if (any_stored) {
-        changes_drop_expired_answers(&batch->changes, dropped_through_ms);
+    if (!sweep->left && sweep->has_dropped_stored) {
+        changes_drop_expired_answers(&batch->changes, sweep->dropped_through_ms);
     }
+}
+
+bool desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms) {
+    long_task_t *task = next_long_task(desk);
+    bool sweeps = desk->sweep.left;
+    if (task) {
+        continue_long_task(desk, task, core, batch, now_ms);
+    }
+    if (sweeps) {
+        continue_sweep(desk, batch, now_ms);
+    }
+    return task || sweeps;
 }

@@ -7,6 +7,13 @@
 #include "controller/daemon/waiting_room.h"
 #include "controller/requests/core.h"
 
+// A search for answers that have expired, from the last to the first.
+typedef struct {
+    ptrdiff_t left;
+    int64_t dropped_through_ms; // no stored answer that stays expires by then
+    bool has_dropped_stored;
+} answer_sweep_t;
+
 // Zeroed, it is empty.
 typedef struct {
     struct filed_answer *answers; // by sender and key
@@ -15,6 +22,7 @@ typedef struct {
     allowances_t allowances;     // of the controller's time
     waiting_room_t waiting_room;
     struct long_task *long_tasks; // answers that are unfinished, oldest first
+    answer_sweep_t sweep;
 } desk_t;
 
 // Forgets everything, and takes the answers that the store has.
@@ -24,8 +32,8 @@ void desk_clear(desk_t *desk);
 // Adds the reply to `batch`, unless the request has expired or waits for news.
 void desk_take_request(desk_t *desk, core_t *core, batch_t *batch, const message_t *request, int64_t now_ms);
 
-// Works a little more on one of the unfinished answers, if there are any.
-void desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms);
+// Works a little more on one of the unfinished answers, and on the sweep. False if there is neither.
+bool desk_continue(desk_t *desk, core_t *core, batch_t *batch, int64_t now_ms);
 
 // Takes up again the requests that wait for what is in `*changed`, which is emptied however it grows meanwhile; and,
 // with `looks_at_clock`, those that have waited long enough.
@@ -35,7 +43,8 @@ void desk_review_waiting(desk_t *desk, core_t *core, batch_t *batch, awaited_t *
 // Adds to `batch` what should be sent in place of `reply`, whose commit failed. The desk must have been started anew.
 void desk_retract(desk_t *desk, batch_t *batch, const envelope_t *reply, const char *cause, int64_t now_ms);
 
-void desk_forget_expired(desk_t *desk, batch_t *batch, int64_t now_ms);
+// Begins a sweep, unless one is under way.
+void desk_forget_expired(desk_t *desk, int64_t now_ms);
 
 // What a request is filed under, so that one user's key never finds another's answer. NULL if it has no key.
 char *desk_key_of(const envelope_t *envelope);

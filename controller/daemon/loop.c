@@ -26,6 +26,9 @@ typedef struct {
     uv_work_t work;
     char *write_error;
 
+    bool has_worked; // on something long, in the last turn
+    int64_t worked_until_us;
+
     bool stopping;
     char *fatal_error;
 } loop_t;
@@ -52,8 +55,31 @@ static void after_commit(uv_work_t *work, int status) {
 
 static void on_alarm(uv_timer_t *alarm) {
     loop_t *loop = alarm->data;
-    core_wake(loop->clerk.core, clock_wall_ms());
     uv_idle_start(&loop->flush, on_flush);
+}
+
+// Alarms that are due, backfill and long listings. Says whether there was any.
+static bool do_slices(loop_t *loop) {
+    clerk_t *clerk = &loop->clerk;
+    int64_t alarm_ms = core_next_alarm_ms(clerk->core);
+    bool is_due = alarm_ms && alarm_ms <= clock_wall_ms();
+    if (is_due) {
+        core_wake(clerk->core, clock_wall_ms());
+    }
+    return clerk_continue(clerk) || is_due;
+}
+
+// A request that comes meanwhile waits for one slice of each. But however many requests there are, long work gets its
+// share of the time.
+static bool do_long_work(loop_t *loop) {
+    enum { TIME_FOR_EACH_OF_ITS = 10 };
+    int64_t start_us = clock_steady_us();
+    int64_t end_us = start_us + (loop->has_worked ? (start_us - loop->worked_until_us) / TIME_FOR_EACH_OF_ITS : 0);
+    loop->has_worked = do_slices(loop);
+    while (loop->has_worked && clock_steady_us() < end_us && do_slices(loop)) {
+    }
+    loop->worked_until_us = clock_steady_us();
+    return loop->has_worked;
 }
 
 // Runs once the messages of a turn have been handled.
@@ -64,18 +90,18 @@ static void on_flush(uv_idle_t *flush) {
     if (loop->fatal_error) {
         return;
     }
-    if (!loop->stopping && clerk_continue(clerk)) {
-        uv_idle_start(flush, on_flush);
-    }
     if (!clerk->committing) {
         mail_keeper_tend(&loop->mail, &clerk->core->cluster->conf.settings, clerk->last_published);
     }
     if (clerk_flush(clerk)) {
         uv_queue_work(&loop->uv, &loop->work, commit, after_commit);
     }
+    if (!loop->stopping && do_long_work(loop)) {
+        uv_idle_start(flush, on_flush);
+    }
     int64_t alarm_ms = core_next_alarm_ms(clerk->core);
     if (alarm_ms && !loop->stopping) {
-        uv_timer_start(&loop->alarm, on_alarm, MAX(alarm_ms - clock_wall_ms(), 0), 0);
+        uv_timer_start(&loop->alarm, on_alarm, MAX(alarm_ms - clock_wall_ms(), 1), 0);
     }
     if (loop->stopping && !clerk->committing) {
         uv_stop(&loop->uv);

@@ -3,7 +3,7 @@
 #include "common/limits.h"
 #include "controller/requests/job_row.h"
 
-enum { JOBS_PER_SLICE = 500, PAGES_PER_SLICE = 16 };
+enum { JOBS_PER_SLICE = 250, PAGES_PER_SLICE = 8 };
 
 typedef struct {
     int64_t job_id;

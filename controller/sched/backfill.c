@@ -57,9 +57,8 @@ static bool cluster_is_full(scheduler_t *scheduler) {
     return true;
 }
 
-// Whether its prospects are those of any such line of its form, but for the jobs that are planned before it.
-static bool is_plain(scheduler_t *scheduler, line_t *line) {
-    const job_t *job = job_record(line_head(line)->job);
+// Whether a head's prospects are those of any such of its form, but for the jobs that are planned before it.
+static bool is_plain(scheduler_t *scheduler, const job_t *job) {
     return !scheduler->cluster->reservations && !job->request.time_min_minutes &&
            scheduler->cluster->conf.settings.scheduling.preempt_type == PREEMPT_NEVER &&
            !plan_knows(&scheduler->plan, job->id);
@@ -70,10 +69,11 @@ static bool might_start(scheduler_t *scheduler, line_t *line) {
     cluster_t *cluster = scheduler->cluster;
     form_t *form = line->form;
     uint64_t pass = scheduler->backfill.number;
-    bid_t bid = ticket_bid(line_head(line));
+    job_t head = job_glance(line_head(line)->job);
+    bid_t bid = line_bid(line, &head);
     bool preempts = bid_may_preempt(cluster, &bid);
     scheduler->plan.timeline.effort++;
-    if (!preempts && (form->unfit_in_pass == pass || (form->blocked_in_pass == pass && is_plain(scheduler, line)) ||
+    if (!preempts && (form->unfit_in_pass == pass || (form->blocked_in_pass == pass && is_plain(scheduler, &head)) ||
                       demand_cpu_count(&form->demand) > vacant_cpus(scheduler, line->partition))) {
         return false;
     }
@@ -121,7 +121,7 @@ static progress_t go_through_lines(scheduler_t *scheduler, int64_t effort_limit)
             int64_t length_ms = planned_length_ms(line->form->demand.time_limit_minutes);
             arrput(backfill->contenders, ((struct contender){length_ms, line->rank}));
         } else {
-            bool speaks_for_its_form = is_plain(scheduler, line);
+            bool speaks_for_its_form = is_plain(scheduler, job_record(line_head(line)->job));
             progress = try_line(scheduler, line, effort_limit);
             if (progress == STEP_PASSED && speaks_for_its_form && !line->bar.reason) {
                 line->form->blocked_in_pass = backfill->number;

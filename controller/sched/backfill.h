@@ -4,8 +4,8 @@
 
 #include "controller/sched/scheduler.h"
 
-// The effort, in looks at a node, after which a pass yields to requests: a millisecond or two.
-enum { BACKFILL_SLICE = 10000 };
+// The effort, in looks at a node, after which a pass yields to requests: about half a millisecond.
+enum { BACKFILL_SLICE = 2500 };
 
 // Asks for a pass over the lines from `rank` on, or over all if that is NULL.
 void backfill_want(backfill_t *backfill, const rank_t *rank);

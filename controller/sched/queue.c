@@ -20,7 +20,7 @@ DEFINE_TREE(tickets, ticket, link, compare_tickets)
 DEFINE_TREE(lines, line, link, compare_lines)
 
 ticket_t *line_head(line_t *line) {
-    return RB_MIN(tickets, &line->tickets);
+    return line->head;
 }
 
 ticket_t *ticket_after(ticket_t *ticket) {
@@ -41,8 +41,9 @@ static bool rank_again(queue_t *queue, const cluster_t *cluster) {
     AUTO_ARRAY line_t **moved = NULL;
     for (line_t *line = queue_line_from(queue, NULL); line; line = queue_line_after(line)) {
         if (line->moves_with) {
+            job_t head = job_glance(line_head(line)->job);
             double before = line->ageless_points;
-            line->ageless_points = job_ageless_points(cluster, job_record(line_head(line)->job), line->partition);
+            line->ageless_points = job_ageless_points(cluster, &head, line->partition);
             if (line->ageless_points != before || ticket_rank(line_head(line)).priority != line->rank.priority) {
                 arrput(moved, line);
             }
@@ -167,9 +168,9 @@ static line_t *line_for(queue_t *queue, cluster_t *cluster, const job_t *job, pa
 // Moves a line whose head has changed to its new place, or frees it if it is empty. It must be out of the tree.
 static void refile(queue_t *queue, line_t *line) {
     queue->heads_changed = true;
-    const ticket_t *head = line_head(line);
-    if (head) {
-        line->rank = ticket_rank(head);
+    line->head = RB_MIN(tickets, &line->tickets);
+    if (line->head) {
+        line->rank = ticket_rank(line->head);
         RB_INSERT(lines, &queue->lines, line);
         return;
     }
@@ -185,7 +186,7 @@ static void add_ticket(queue_t *queue, ticket_t *ticket) {
     const ticket_t *old_head = line_head(line);
     RB_INSERT(tickets, &line->tickets, ticket);
     array_put_snugly(ticket->job->tickets, ticket);
-    if (line_head(line) == ticket) {
+    if (!old_head || compare_tickets(ticket, old_head) < 0) {
         if (old_head) {
             RB_REMOVE(lines, &queue->lines, line);
         }

@@ -40,6 +40,7 @@ struct line {
     partition_entry_t *partition;
     const reservation_entry_t *reservation; // or NULL
     RB_HEAD(tickets, ticket) tickets;
+    ticket_t *head;              // the first of those
     rank_t rank;                 // its head's
     const cluster_t *moves_with; // NULL if its jobs' priorities are fixed
     double ageless_points;

@@ -3,9 +3,12 @@
 #include "controller/sched/outlook.h"
 #include "controller/sched/quota.h"
 
+bid_t line_bid(const line_t *line, const job_t *job) {
+    return (bid_t){job, &line->form->demand, &line->form->candidates, line->reservation};
+}
+
 bid_t ticket_bid(const ticket_t *ticket) {
-    const line_t *line = ticket->line;
-    return (bid_t){job_record(ticket->job), &line->form->demand, &line->form->candidates, line->reservation};
+    return line_bid(ticket->line, job_record(ticket->job));
 }
 
 typedef struct {
@@ -38,7 +41,8 @@ const reservation_entry_t *reservation_keeping_out(const cluster_t *cluster, con
 }
 
 standing_t line_standing(line_t *line, cluster_t *cluster) {
-    bid_t bid = ticket_bid(line_head(line));
+    job_t head = job_glance(line_head(line)->job);
+    bid_t bid = line_bid(line, &head);
     if (!line_is_viable(line, cluster)) {
         return STANDING_NODES_OUT;
     }

@@ -5,6 +5,8 @@
 #include "controller/sched/queue.h"
 
 bid_t ticket_bid(const ticket_t *ticket);
+// The same with a glance at the job, for passes over every line.
+bid_t line_bid(const line_t *line, const job_t *job);
 
 typedef enum {
     STANDING_IN_TURN,
