@@ -28,6 +28,7 @@ typedef struct {
 
     bool has_worked; // on something long, in the last turn
     int64_t worked_until_us;
+    bool has_woken; // the core, in the last slice
 
     bool stopping;
     char *fatal_error;
@@ -58,25 +59,28 @@ static void on_alarm(uv_timer_t *alarm) {
     uv_idle_start(&loop->flush, on_flush);
 }
 
-// Alarms that are due, backfill and long listings. Says whether there was any.
-static bool do_slices(loop_t *loop) {
+// Alarms and backfill take turns with long listings. False if there is neither.
+static bool do_slice(loop_t *loop) {
     clerk_t *clerk = &loop->clerk;
+    if (TAKE(loop->has_woken) && clerk_continue(clerk)) {
+        return true;
+    }
     int64_t alarm_ms = core_next_alarm_ms(clerk->core);
-    bool is_due = alarm_ms && alarm_ms <= clock_wall_ms();
-    if (is_due) {
+    loop->has_woken = alarm_ms && alarm_ms <= clock_wall_ms();
+    if (loop->has_woken) {
         core_wake(clerk->core, clock_wall_ms());
     }
-    return clerk_continue(clerk) || is_due;
+    return loop->has_woken || clerk_continue(clerk);
 }
 
-// A request that comes meanwhile waits for one slice of each. But however many requests there are, long work gets its
+// A request that comes meanwhile waits for one slice. But however many requests there are, long work gets its
 // share of the time.
 static bool do_long_work(loop_t *loop) {
     enum { TIME_FOR_EACH_OF_ITS = 10 };
     int64_t start_us = clock_steady_us();
     int64_t end_us = start_us + (loop->has_worked ? (start_us - loop->worked_until_us) / TIME_FOR_EACH_OF_ITS : 0);
-    loop->has_worked = do_slices(loop);
-    while (loop->has_worked && clock_steady_us() < end_us && do_slices(loop)) {
+    loop->has_worked = do_slice(loop);
+    while (loop->has_worked && clock_steady_us() < end_us && do_slice(loop)) {
     }
     loop->worked_until_us = clock_steady_us();
     return loop->has_worked;
