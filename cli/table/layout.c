@@ -146,8 +146,9 @@ void layout_print_row(const layout_t *layout, const void *row, FILE *stream) {
     EACH(slot, layout->slots) {
         if (slot->column) {
             AUTO_CELL cell = slot->column->read(row, slot->column);
-            AUTO_FREE char *text = text_printable(cell_text(&cell));
-            slot_print(slot, text, slot->right && slot->column->overflows, stream);
+            const char *text = cell_text(&cell);
+            AUTO_FREE char *escaped = text_is_plain(text) ? NULL : text_printable(text);
+            slot_print(slot, escaped ? escaped : text, slot->right && slot->column->overflows, stream);
         }
         fputs_unlocked(text_or(slot->suffix, ""), stream);
     }

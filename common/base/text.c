@@ -77,6 +77,13 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
     return true;
 }
 
+bool text_is_plain(const char *text) {
+    while (*text >= ' ' && *text <= '~') {
+        text++;
+    }
+    return !*text;
+}
+
 char *text_printable(const char *text) {
     const uint8_t *bytes = (const uint8_t *)text_or(text, "");
     char *printable = memory_allocate(strlen((const char *)bytes) * strlen("\\xNN") + 1);

@@ -38,6 +38,8 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
 
 // A copy with each control character as \xNN, so that users' text cannot forge a line or steer a terminal.
 char *text_printable(const char *text);
+// Whether it is all printable ASCII, which needs no such copy.
+bool text_is_plain(const char *text);
 
 // Lists of texts are growing arrays that own their elements.
 #define AUTO_TEXTS AUTO(texts_free)

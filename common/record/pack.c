@@ -63,45 +63,68 @@ void selection_destroy(selection_t **selection) {
     }
 }
 
-static void pack_record(msgpack_packer *packer, const record_type_t *type, const void *record,
-                        const selection_t *selection);
+typedef struct {
+    bytes_t bytes;
+    size_t capacity;
+} buffer_t;
+
+__attribute__((noinline)) static void buffer_grow(buffer_t *buffer, size_t more) {
+    buffer->capacity = MAX(512, 2 * (buffer->bytes.size + more));
+    buffer->bytes.data = memory_resize(buffer->bytes.data, buffer->capacity);
+}
+
+// msgpack's own buffer starts at 8 KiB and reports a failed allocation to every call; this one does neither.
+static inline int buffer_write(void *context, const char *data, size_t size) {
+    buffer_t *buffer = context;
+    if (buffer->bytes.size + size > buffer->capacity) {
+        buffer_grow(buffer, size);
+    }
+    memcpy(buffer->bytes.data + buffer->bytes.size, data, size);
+    buffer->bytes.size += size;
+    return 0;
+}
+
+// Made where it is used, so that the compiler sees which function it writes with.
+#define PACKER(buffer) (&(msgpack_packer){buffer, buffer_write})
+
+static void pack_record(buffer_t *buffer, const record_type_t *type, const void *record, const selection_t *selection);
 
 // File names and variables need not be UTF-8, and readers in other languages refuse a string that is not.
-static void pack_text(msgpack_packer *packer, const char *text) {
+__attribute__((flatten)) static void pack_text(buffer_t *buffer, const char *text) {
     text = text_or(text, "");
     size_t length = strlen(text);
     if (u8_check((const uint8_t *)text, length)) {
-        msgpack_pack_bin_with_body(packer, text, length);
+        msgpack_pack_bin_with_body(PACKER(buffer), text, length);
     } else {
-        msgpack_pack_str_with_body(packer, text, length);
+        msgpack_pack_str_with_body(PACKER(buffer), text, length);
     }
 }
 
-static void pack_value(msgpack_packer *packer, const field_t *field, const void *value, const selection_t *part) {
+static void pack_value(buffer_t *buffer, const field_t *field, const void *value, const selection_t *part) {
     switch (field->kind) {
     case FIELD_BOOL:
-        (*(const bool *)value ? msgpack_pack_true : msgpack_pack_false)(packer);
+        (*(const bool *)value ? msgpack_pack_true : msgpack_pack_false)(PACKER(buffer));
         break;
     case FIELD_INT:
-        msgpack_pack_int64(packer, *(const int64_t *)value);
+        msgpack_pack_int64(PACKER(buffer), *(const int64_t *)value);
         break;
     case FIELD_ENUM:
-        pack_text(packer, field->enumeration()->names[*(const int *)value]);
+        pack_text(buffer, field->enumeration()->names[*(const int *)value]);
         break;
     case FIELD_TEXT:
-        pack_text(packer, *(char *const *)value);
+        pack_text(buffer, *(char *const *)value);
         break;
     case FIELD_BYTES:
-        msgpack_pack_bin_with_body(packer, ((const bytes_t *)value)->data, ((const bytes_t *)value)->size);
+        msgpack_pack_bin_with_body(PACKER(buffer), ((const bytes_t *)value)->data, ((const bytes_t *)value)->size);
         break;
     case FIELD_RECORD:
-        pack_record(packer, field->record(), value, part);
+        pack_record(buffer, field->record(), value, part);
         break;
     }
 }
 
-static void pack_record(msgpack_packer *packer, const record_type_t *type, const void *record,
-                        const selection_t *selection) {
+__attribute__((flatten)) static void pack_record(buffer_t *buffer, const record_type_t *type, const void *record,
+                                                 const selection_t *selection) {
     size_t sent[type->field_count];
     size_t count = 0;
     for (size_t at = 0, end = selection ? arrlenu(selection->chosen) : type->field_count; at < end; at++) {
@@ -111,53 +134,32 @@ static void pack_record(msgpack_packer *packer, const record_type_t *type, const
             sent[count++] = index;
         }
     }
-    msgpack_pack_map(packer, count);
+    msgpack_pack_map(PACKER(buffer), count);
     for (size_t at = 0; at < count; at++) {
         size_t index = sent[at];
         const field_t *field = &type->fields[index];
         const selection_t *part = selection && !selection->choices[index].whole ? selection->choices[index].part : NULL;
-        msgpack_pack_str_with_body(packer, field->name, field->name_length);
+        msgpack_pack_str_with_body(PACKER(buffer), field->name, field->name_length);
         if (field->is_list) {
-            msgpack_pack_array(packer, field_count(field, record));
+            msgpack_pack_array(PACKER(buffer), field_count(field, record));
         }
         for (size_t element = 0, length = field_count(field, record); element < length; element++) {
-            pack_value(packer, field, field_value(field, record, element), part);
+            pack_value(buffer, field, field_value(field, record, element), part);
         }
     }
-}
-
-typedef struct {
-    bytes_t bytes;
-    size_t capacity;
-} buffer_t;
-
-// msgpack's own buffer starts at 8 KiB and reports a failed allocation to every call; this one does neither.
-static int buffer_write(void *context, const char *data, size_t size) {
-    buffer_t *buffer = context;
-    if (buffer->bytes.size + size > buffer->capacity) {
-        buffer->capacity = MAX(512, 2 * (buffer->bytes.size + size));
-        buffer->bytes.data = memory_resize(buffer->bytes.data, buffer->capacity);
-    }
-    memcpy(buffer->bytes.data + buffer->bytes.size, data, size);
-    buffer->bytes.size += size;
-    return 0;
 }
 
 bytes_t record_pack_selected(const record_type_t *type, const void *record, const selection_t *selection) {
     buffer_t buffer = {0};
-    msgpack_packer packer;
-    msgpack_packer_init(&packer, &buffer, buffer_write);
-    pack_record(&packer, type, record, selection);
+    pack_record(&buffer, type, record, selection);
     return buffer.bytes;
 }
 
 bytes_t record_pack_list_of_packed(const char *field, const bytes_t *elements) {
     buffer_t buffer = {0};
-    msgpack_packer packer;
-    msgpack_packer_init(&packer, &buffer, buffer_write);
-    msgpack_pack_map(&packer, 1);
-    pack_text(&packer, field);
-    msgpack_pack_array(&packer, arrlenu(elements));
+    msgpack_pack_map(PACKER(&buffer), 1);
+    pack_text(&buffer, field);
+    msgpack_pack_array(PACKER(&buffer), arrlenu(elements));
     EACH(element, elements) {
         buffer_write(&buffer, (const char *)element->data, element->size);
     }

@@ -50,12 +50,63 @@ struct record_type {
 // NULL if there is none of that name.
 const field_t *record_find_field(const record_type_t *type, const char *name, size_t name_length);
 
+static inline size_t field_value_size(const field_t *field) {
+    static const size_t sizes[] = {
+        [FIELD_BOOL] = sizeof(bool),   [FIELD_INT] = sizeof(int64_t),   [FIELD_ENUM] = sizeof(int),
+        [FIELD_TEXT] = sizeof(char *), [FIELD_BYTES] = sizeof(bytes_t),
+    };
+    return field->kind == FIELD_RECORD ? field->record()->size : sizes[field->kind];
+}
+
+static inline void *field_member(const field_t *field, const void *record) {
+    return (char *)record + field->offset;
+}
+
 // A field seen as a list of values, one long unless it is a list.
-size_t field_count(const field_t *field, const void *record);
-void *field_value(const field_t *field, const void *record, size_t index);
+static inline size_t field_count(const field_t *field, const void *record) {
+    return field->is_list ? arrlenu(*(char **)field_member(field, record)) : 1;
+}
+
+static inline void *field_value(const field_t *field, const void *record, size_t index) {
+    return field->is_list ? *(char **)field_member(field, record) + index * field_value_size(field)
+                          : field_member(field, record);
+}
+
+bool record_is_empty(const record_type_t *type, const void *record);
+
+static inline bool field_is_empty(const field_t *field, const void *record) {
+    if (field->is_list) {
+        return field_count(field, record) == 0;
+    }
+    const void *value = field_member(field, record);
+    switch (field->kind) {
+    case FIELD_BOOL:
+        return !*(const bool *)value;
+    case FIELD_INT:
+        return *(const int64_t *)value == 0;
+    case FIELD_ENUM:
+        return *(const int *)value == 0;
+    case FIELD_TEXT:
+        return text_is_empty(*(char *const *)value);
+    case FIELD_BYTES:
+        return ((const bytes_t *)value)->size == 0;
+    case FIELD_RECORD:
+        break;
+    }
+    return record_is_empty(field->record(), value);
+}
+
 // The place for one more value: a new zeroed element of a list, else the field itself.
 void *field_add_value(const field_t *field, void *record);
-bool field_is_empty(const field_t *field, const void *record);
+static inline bool field_is_pointer(const field_t *field) {
+    return field->is_list || field->kind == FIELD_TEXT || field->kind == FIELD_BYTES;
+}
+
+// Most fields are numbers or empty, and are passed over with this test.
+static inline bool field_may_own(const field_t *field, const void *record) {
+    return field_is_pointer(field) ? *(void *const *)field_member(field, record) != NULL : field->kind == FIELD_RECORD;
+}
+
 // Stricter, and not for a lone record: a text or list that is empty may still have its allocation.
 bool field_is_zero(const field_t *field, const void *record);
 // Of its member in the struct.

@@ -35,8 +35,8 @@ static bool wants(const job_query_t *query, const char *field) {
     return !query->fields;
 }
 
-static bytes_t pack_row(const job_lister_t *lister, const call_t *call, const match_t *match) {
-    AUTO(job_row_release) job_row_t row = job_row_of(call->scheduler, match, lister->extras);
+static bytes_t pack_row(const job_lister_t *lister, const call_t *call, const match_t *match, const job_t *job) {
+    AUTO(job_row_release) job_row_t row = job_row_of(call->scheduler, match, job, lister->extras);
     if (lister->with_plan) {
         job_row_add_plan(call->scheduler, match, &row);
     }
@@ -48,8 +48,10 @@ static bytes_t pack_row(const job_lister_t *lister, const call_t *call, const ma
 }
 
 static bytes_t row_if_listed(const job_lister_t *lister, const call_t *call, job_entry_t *job) {
-    bool is_listed = job && criteria_are_met(call, &lister->criteria, job);
-    return is_listed ? pack_row(lister, call, &(match_t){.job = job}) : (bytes_t){0};
+    job_t scratch;
+    const job_t *record = job ? job_peek(job, &scratch) : NULL;
+    bool is_listed = record && criteria_are_met(call, &lister->criteria, record);
+    return is_listed ? pack_row(lister, call, &(match_t){.job = job}, record) : (bytes_t){0};
 }
 
 static bool add_named_jobs(job_lister_t *lister, call_t *call) {
@@ -58,7 +60,9 @@ static bool add_named_jobs(job_lister_t *lister, call_t *call) {
         return false;
     }
     EACH(match, found.matches) {
-        arrput(lister->listed, ((listed_t){match->job->id, pack_row(lister, call, match)}));
+        job_t scratch;
+        arrput(lister->listed,
+               ((listed_t){match->job->id, pack_row(lister, call, match, job_peek(match->job, &scratch))}));
     }
     lister->has_all_rows = true;
     return !lister->query.must_exist || found.some_job_is_known || refuse(call->problem, PROBLEM_INVALID_JOB);
@@ -126,7 +130,9 @@ static void add_slice(job_lister_t *lister, const call_t *call) {
     catch_up(lister, call);
     int64_t count = lister->slice_size + MIN(jobs->change_count - lister->change_count, CHANGES_REMEMBERED);
     job_entry_t *job = job_table_from(jobs, lister->listed ? arrlast(lister->listed).job_id + 1 : 0);
-    for (; job && count > 0; job = job_table_next(job), count--) {
+    for (job_entry_t *next = NULL; job && count > 0; job = next, count--) {
+        next = job_table_next(job);
+        job_prefetch(next);
         arrput(lister->listed, ((listed_t){job->id, row_if_listed(lister, call, job)}));
     }
     lister->change_count = jobs->change_count;

@@ -62,12 +62,10 @@ static void add_times(job_row_t *row, int64_t now_ms) {
     }
 }
 
-job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, row_extras_t extras) {
+job_row_t job_row_of(scheduler_t *scheduler, const match_t *match, const job_t *job, row_extras_t extras) {
     const cluster_t *cluster = scheduler->cluster;
-    job_t record = job_glance(match->job);
-    const job_t *job = &record;
     job_row_t row = {
-        .job = record,
+        .job = *job,
         .state = job_shown_state(job),
         .reason = job_reason(scheduler, match->job),
         .priority = job_priority(cluster, job),
@@ -101,7 +99,7 @@ void job_row_add_plan(scheduler_t *scheduler, const match_t *match, job_row_t *r
 void job_row_release(job_row_t *row) {
     free(row->job.array.tasks);
     EACH_FIELD(field, job_row_type()) {
-        if (field->offset != offsetof(job_row_t, job)) {
+        if (field->offset != offsetof(job_row_t, job) && field_may_own(field, row)) {
             field_release(field, row);
         }
     }

@@ -97,9 +97,7 @@ static bool has_reservation(const job_filter_t *filter, const job_t *job) {
     return !filter->reservations;
 }
 
-bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_entry_t *entry) {
-    job_t record = job_glance(entry);
-    const job_t *job = &record;
+bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_t *job) {
     const job_filter_t *filter = criteria->filter;
     const job_request_t *request = &job->request;
     return call_sees_job(call, job) && (criteria->states >> job_shown_state(job) & 1) && has_owner(filter->uids, job) &&
@@ -196,7 +194,8 @@ static void find_by_ids(call_t *call, const criteria_t *criteria, matches_t *fou
             end++;
         }
         match_t match = end - first == 1 ? *first : merge(first, end);
-        if (criteria_are_met(call, criteria, match.job)) {
+        job_t scratch;
+        if (criteria_are_met(call, criteria, job_peek(match.job, &scratch))) {
             arrput(found->matches, match);
         } else {
             index_set_clear(&match.tasks);
@@ -214,7 +213,8 @@ bool matches_find(call_t *call, const job_filter_t *filter, bool ids_find_any_st
         return true;
     }
     EACH_JOB(job, &call->cluster->jobs) {
-        if (criteria_are_met(call, &criteria, job)) {
+        job_t scratch;
+        if (criteria_are_met(call, &criteria, job_peek(job, &scratch))) {
             arrput(found->matches, (match_t){.job = job});
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
 } criteria_t;
 
 bool criteria_prepare(call_t *call, const job_filter_t *filter, bool any_state, criteria_t *criteria);
-bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_entry_t *entry);
+bool criteria_are_met(const call_t *call, const criteria_t *criteria, const job_t *job);
 void criteria_clear(criteria_t *criteria);
 
 typedef struct {

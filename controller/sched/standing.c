@@ -41,8 +41,8 @@ const reservation_entry_t *reservation_keeping_out(const cluster_t *cluster, con
 }
 
 standing_t line_standing(line_t *line, cluster_t *cluster) {
-    job_t head = job_glance(line_head(line)->job);
-    bid_t bid = line_bid(line, &head);
+    job_t scratch;
+    bid_t bid = line_bid(line, job_peek(line_head(line)->job, &scratch));
     if (!line_is_viable(line, cluster)) {
         return STANDING_NODES_OUT;
     }

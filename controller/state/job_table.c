@@ -220,13 +220,28 @@ job_t *job_record(const job_entry_t *job) {
     return job->unfolded;
 }
 
-job_t job_glance(const job_entry_t *job) {
+const job_t *job_peek(const job_entry_t *job, job_t *scratch) {
     if (job->unfolded) {
-        return *job->unfolded;
+        return job->unfolded;
     }
-    job_t record = {0};
-    record_glance(job->folded, &record);
-    return record;
+    memset(scratch, 0, sizeof *scratch);
+    record_glance(job->folded, scratch);
+    return scratch;
+}
+
+void job_prefetch(const job_entry_t *job) {
+    enum { CACHE_LINE_BYTES = 64, LINES_OF_A_RECORD = 4 };
+    for (size_t line = 0; job && job->folded && line < LINES_OF_A_RECORD; line++) {
+        __builtin_prefetch((const char *)job->folded + line * CACHE_LINE_BYTES);
+    }
+    if (job && job->tickets) {
+        __builtin_prefetch(job->tickets[0]);
+    }
+}
+
+job_t job_glance(const job_entry_t *job) {
+    job_t scratch;
+    return *job_peek(job, &scratch);
 }
 
 void job_fold(job_entry_t *job) {

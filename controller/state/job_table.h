@@ -105,6 +105,10 @@ void job_table_reindex(job_table_t *table, job_entry_t *job);
 job_t *job_record(const job_entry_t *job);
 // For passes over the whole queue: a copy that borrows from the record, for as long, unless the job is changed.
 job_t job_glance(const job_entry_t *job);
+// The same without copying what need not be: the record itself, or else `scratch`.
+const job_t *job_peek(const job_entry_t *job, job_t *scratch);
+// Starts to load what a look at it will need. It may be NULL.
+void job_prefetch(const job_entry_t *job);
 void job_fold(job_entry_t *job);
 // Folds all that have been unfolded.
 void job_table_fold(job_table_t *table);
