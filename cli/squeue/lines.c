@@ -6,6 +6,8 @@
 #include "common/notation/index_set.h"
 
 void queue_replies_clear(queue_t *queue) {
+    galley_destroy(&queue->galley);
+    arrfree(queue->array_lines);
     job_listing_clear(&queue->jobs);
     cluster_info_clear(&queue->cluster);
     partition_listing_clear(&queue->partitions);
@@ -89,22 +91,11 @@ static void fold_waiting_tasks(const queue_t *queue, job_row_t ***rows) {
     hmfree(folds);
 }
 
-static bool is_held(const job_row_t *row) {
-    return row->state == JOB_PENDING && row->job.hold != HOLD_NONE;
-}
-
 // Oldest first, and an array's tasks together; but Slurm puts held jobs last, newest first.
-static int compare_records(const void *first, const void *second) {
-    const job_row_t *a = *(job_row_t *const *)first;
-    const job_row_t *b = *(job_row_t *const *)second;
-    if (is_held(a) != is_held(b)) {
-        return COMPARE(is_held(a), is_held(b));
-    }
-    if (queue_family_id(a) != queue_family_id(b)) {
-        return is_held(a) ? COMPARE(queue_family_id(b), queue_family_id(a))
-                          : COMPARE(queue_family_id(a), queue_family_id(b));
-    }
-    return COMPARE(show_first_task(&a->job.array), show_first_task(&b->job.array));
+static tiebreak_t tiebreak_of(const job_row_t *row) {
+    bool is_held = row->state == JOB_PENDING && row->job.hold != HOLD_NONE;
+    return (tiebreak_t){
+        {is_held, is_held ? ~queue_family_id(row) : queue_family_id(row), show_first_task(&row->job.array)}};
 }
 
 static void add_task_lines(queue_line_t **lines, queue_line_t line) {
@@ -139,7 +130,31 @@ static void add_partition_lines(queue_line_t **lines, queue_line_t line) {
     }
 }
 
-queue_line_t *queue_lines(queue_t *queue) {
+static void add_lines(queue_line_t **lines, const queue_t *queue, const job_row_t *row) {
+    (queue->options->by_partition ? add_partition_lines : add_task_lines)(lines,
+                                                                          (queue_line_t){queue, row, NULL, NO_TASK});
+}
+
+void queue_take_page(queue_t *queue) {
+    job_row_t *rows = queue->jobs.rows;
+    AUTO_ARRAY queue_line_t *lines = NULL;
+    for (ptrdiff_t index = queue->kept_count; index < arrlen(rows); index++) {
+        if (rows[index].job.array.job_id) {
+            rows[queue->kept_count++] = rows[index];
+            continue;
+        }
+        add_lines(&lines, queue, &rows[index]);
+        EACH(line, lines) {
+            galley_add_text_of(queue->galley, line, tiebreak_of(line->row));
+        }
+        arrfree(lines);
+        job_row_clear(&rows[index]);
+    }
+    arrsetlen(queue->jobs.rows, (size_t)queue->kept_count);
+}
+
+void queue_finish(queue_t *queue) {
+    queue_take_page(queue);
     AUTO_ARRAY job_row_t **rows = NULL;
     EACH(row, queue->jobs.rows) {
         arrput(rows, row);
@@ -147,11 +162,10 @@ queue_line_t *queue_lines(queue_t *queue) {
     if (rows && !queue->options->unfold_arrays && !queue->options->keep_records_apart) {
         fold_waiting_tasks(queue, &rows);
     }
-    array_sort(rows, compare_records);
-    queue_line_t *lines = NULL;
     EACH(row, rows) {
-        queue_line_t line = {queue, *row, NULL, NO_TASK};
-        (queue->options->by_partition ? add_partition_lines : add_task_lines)(&lines, line);
+        add_lines(&queue->array_lines, queue, *row);
     }
-    return lines;
+    EACH(line, queue->array_lines) {
+        galley_add(queue->galley, line, tiebreak_of(line->row));
+    }
 }

@@ -47,14 +47,10 @@ void queue_report_clear(queue_report_t *report) {
 }
 
 queue_t queue_report_begin(const queue_report_t *report) {
-    return (queue_t){.options = &report->options, .query = &report->query};
+    return (queue_t){.options = &report->options, .query = &report->query, .galley = table_new_galley(&report->table)};
 }
 
 void queue_report_print(const queue_report_t *report, queue_t *queue, FILE *stream) {
-    AUTO_ARRAY queue_line_t *lines = queue_lines(queue);
-    AUTO_ARRAY const void **rows = NULL;
-    EACH(line, lines) {
-        arrput(rows, line);
-    }
-    table_print(&report->table, rows, stream);
+    queue_finish(queue);
+    table_print_galley(&report->table, queue->galley, stream);
 }

@@ -39,14 +39,18 @@ static bool check_nodes(client_t *client, const char *list) {
     return !unknown;
 }
 
+static void take_page(void *jobs) {
+    queue_take_page(jobs);
+}
+
 static bool fetch(client_t *client, const queue_report_t *report, queue_t *queue, problem_t *problem) {
     if (report->query.matches_nothing) { // an empty table must still mean that the cluster answered
         return client_cluster_info(client, NULL, &queue->cluster, problem);
     }
     bool needs_cluster = layout_has_role(&report->table.layout, QUEUE_NEEDS_CLUSTER);
-    return client_job_list(client, &report->query.jobs, &queue->jobs, problem) &&
-           (!needs_cluster || client_cluster_info(client, NULL, &queue->cluster, problem)) &&
-           (!report->options.by_partition || client_partition_list(client, NULL, &queue->partitions, problem));
+    return (!needs_cluster || client_cluster_info(client, NULL, &queue->cluster, problem)) &&
+           (!report->options.by_partition || client_partition_list(client, NULL, &queue->partitions, problem)) &&
+           client_call_by_page(client, &verb_job_list, &report->query.jobs, &queue->jobs, take_page, problem);
 }
 
 static bool report_queue(client_t *client, void *context) {

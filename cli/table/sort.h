@@ -10,6 +10,3 @@ typedef struct {
 
 // From --sort: letters or names of columns, each perhaps after + or -, with commas between. Appends to a growing array.
 bool sort_parse(const column_set_t *set, const char *text, sort_key_t **keys, char **error);
-
-// Sorts a growing array of pointers to rows. Rows that are equal in every key keep their order.
-void sort_rows(const void **rows, const sort_key_t *keys);

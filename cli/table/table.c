@@ -29,14 +29,23 @@ void table_add_needs(const table_t *table, char ***paths) {
     }
 }
 
-void table_print(const table_t *table, const void **rows, FILE *stream) {
-    sort_rows(rows, table->keys);
+galley_t *table_new_galley(const table_t *table) {
+    return galley_new(&table->layout, table->keys);
+}
+
+void table_print_galley(const table_t *table, galley_t *galley, FILE *stream) {
     if (!table->no_heading) {
         layout_print_heading(&table->layout, stream);
     }
-    for (size_t index = 0; index < arrlenu(rows) && !ferror_unlocked(stream); index++) {
-        layout_print_row(&table->layout, rows[index], stream);
+    galley_print(galley, stream);
+}
+
+void table_print(const table_t *table, const void **rows, FILE *stream) {
+    AUTO(galley_destroy) galley_t *galley = table_new_galley(table);
+    EACH(row, rows) {
+        galley_add(galley, *row, (tiebreak_t){0});
     }
+    table_print_galley(table, galley, stream);
 }
 
 static void list_columns(const column_set_t *set) {

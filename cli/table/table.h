@@ -1,9 +1,8 @@
 // The way from a command's options to printed lines.
 #pragma once
 
-#include "cli/table/layout.h"
+#include "cli/table/galley.h"
 #include "cli/table/options.h"
-#include "cli/table/sort.h"
 #include "common/bus/client.h"
 
 typedef struct {
@@ -21,8 +20,11 @@ void table_clear(table_t *table);
 // Adds the fields that its columns and sort keys read to a list of texts.
 void table_add_needs(const table_t *table, char ***paths);
 
-// Sorts a growing array of pointers to rows, and prints them under the heading.
+// Prints a growing array of pointers to rows under the heading, sorted.
 void table_print(const table_t *table, const void **rows, FILE *stream);
+// The same in steps, for rows that come in pages.
+galley_t *table_new_galley(const table_t *table);
+void table_print_galley(const table_t *table, galley_t *galley, FILE *stream);
 
 // Fetches and prints one table, or complains and returns false.
 typedef bool table_report_t(client_t *client, void *context);

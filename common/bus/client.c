@@ -296,22 +296,34 @@ static bool read_page(const verb_t *verb, message_t *answer, void *reply, proble
            refuse_with_detail(problem, PROBLEM_BAD_MESSAGE, "cannot read the controller's reply: %s", error);
 }
 
+static exchange_t exchange_for_page(const verb_t *verb, char *key, int64_t page, bytes_t body, int64_t timeout_ms) {
+    return (exchange_t){
+        .verb = verb,
+        .envelope = {.kind = MESSAGE_REQUEST, .verb = (char *)verb->name, .key = key, .page = page},
+        .body = body,
+        .timeout_ms = timeout_ms,
+        .deadline_ms = clock_steady_ms() + timeout_ms,
+        .resend_ms = FIRST_RESEND_MS,
+        .retry_ms = FIRST_RETRY_MS,
+    };
+}
+
+// Each page is asked for before the last is read. The time for an answer counts from when that is done.
 static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int64_t timeout_ms, void *reply,
                         page_handler_t *after_page, problem_t *problem) {
     AUTO_FREE char *key = random_name();
-    for (int64_t page = 0;; page++) {
-        AUTO(exchange_clear)
-        exchange_t exchange = {
-            .verb = verb,
-            .envelope = {.kind = MESSAGE_REQUEST, .verb = (char *)verb->name, .key = key, .page = page},
-            .body = page == 0 ? body : EMPTY_BODY,
-            .timeout_ms = timeout_ms,
-            .deadline_ms = clock_steady_ms() + timeout_ms,
-            .resend_ms = FIRST_RESEND_MS,
-            .retry_ms = FIRST_RETRY_MS,
-        };
+    AUTO(exchange_clear) exchange_t exchange = exchange_for_page(verb, key, 0, body, timeout_ms);
+    for (;;) {
         AUTO(message_clear) message_t answer = {0};
-        if (!await_answer(client, &exchange, &answer, problem) || !read_page(verb, &answer, reply, problem)) {
+        if (!await_answer(client, &exchange, &answer, problem)) {
+            return false;
+        }
+        if (answer.envelope.more) {
+            exchange_clear(&exchange);
+            exchange = exchange_for_page(verb, key, exchange.envelope.page + 1, EMPTY_BODY, timeout_ms);
+            send_copy(client, &exchange, clock_steady_ms());
+        }
+        if (!read_page(verb, &answer, reply, problem)) {
             return false;
         }
         if (after_page) {
@@ -320,6 +332,7 @@ static bool fetch_pages(client_t *client, const verb_t *verb, bytes_t body, int6
         if (!answer.envelope.more) {
             return true;
         }
+        exchange.deadline_ms = clock_steady_ms() + timeout_ms;
     }
 }
 
