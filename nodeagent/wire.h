@@ -12,14 +12,14 @@
 enum { LAUNCHER_CHANNEL = 3, LAUNCHER_SPOOL_LOCK = 4 };
 
 // Agent to launcher: all that a holder needs to run a step.
-#define ASSIGNMENT_FIELDS(F)                                                             \
-    F(RECORD(step_id), step, "Which")                                                    \
-    F(RECORD(launch), launch, "As the controller sent it")                               \
-    F(RECORD(node_settings), settings, "Those in force")                                 \
-    F(RECORD(enclosure), enclosure, "The launch's bounds on this machine")               \
-    F(TEXT, node, "The node's name")                                                     \
-    F(TEXT, dir, "The cluster's folder on this host")                                    \
-    F(INTS, groups, "The owner's on this host, if the holder has lately looked them up") \
+#define ASSIGNMENT_FIELDS(F)                                                               \
+    F(RECORD(step_id), step, "Which")                                                      \
+    F(RECORD(launch), launch, "As the controller sent it")                                 \
+    F(RECORD(node_settings), settings, "Those in force")                                   \
+    F(RECORD(enclosure), enclosure, "The launch's bounds on this machine")                 \
+    F(TEXT, node, "The node's name")                                                       \
+    F(TEXT, dir, "The cluster's folder on this host")                                      \
+    F(INTS, groups, "The owner's on this host, if the launcher has lately looked them up") \
     F(INT, descriptor_limit, "The soft NOFILE limit, before the agent raised its own")
 RECORD_TYPE(assignment, ASSIGNMENT_FIELDS);
 

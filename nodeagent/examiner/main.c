@@ -25,7 +25,7 @@ static bool take_rights(const referral_t *referral, problem_t *problem) {
     const struct passwd *user = getpwuid(referral->uid);
     AUTO_FREE char *name = user ? text_copy(user->pw_name) : NULL;
     AUTO_FREE char *error = NULL;
-    return owner_become(&(launch_t){.uid = referral->uid, .gid = referral->gid, .user = name}, &error) ||
+    return owner_become(&(launch_t){.uid = referral->uid, .gid = referral->gid, .user = name}, NULL, &error) ||
            refuse_with_detail(problem, PROBLEM_WRONG_USER, "nothing was checked: %s", error);
 }
 

@@ -17,15 +17,16 @@
 // putenv keeps its argument, and takes a bare name as one to remove.
 static void put_all(char *const *variables) {
     EACH(variable, variables) {
-        putenv(text_copy(*variable));
+        putenv(*variable);
     }
 }
 
-// Unlike putenv on each, this takes time in proportion to their number.
+// Unlike putenv on each, this takes time in proportion to their number. The texts must last as long as the process.
 static void replace_all(char *const *variables) {
-    char **copy = texts_copy(variables);
-    arrput(copy, NULL);
-    environ = copy;
+    environ = memory_allocate((arrlenu(variables) + 1) * sizeof *environ);
+    EACH(variable, variables) {
+        environ[variable - variables] = *variable;
+    }
 }
 
 void environment_set_number(const char *name, int64_t number) {
@@ -66,11 +67,11 @@ bool environment_set_for_job(const assignment_t *assignment, char **error) {
     const launch_t *launch = &assignment->launch;
     if (launch->context.login_environment) {
         AUTO_TEXTS char **login = login_basic_variables();
-        replace_all(login);
+        replace_all(texts_copy(login));
         if (!login_run_profile(&login, error)) {
             return false;
         }
-        replace_all(login);
+        replace_all(TAKE(login));
         AUTO_FREE char *search_path = site_search_path(text_or(getenv("PATH"), STANDARD_SEARCH_PATH));
         setenv("PATH", search_path, true);
         put_all(launch->context.environment);
@@ -83,8 +84,7 @@ bool environment_set_for_job(const assignment_t *assignment, char **error) {
 }
 
 void environment_set_for_site(const assignment_t *assignment) {
-    AUTO_TEXTS char **basic = site_environment(assignment->dir, assignment->node);
-    replace_all(basic);
+    replace_all(site_environment(assignment->dir, assignment->node));
     put_all(assignment->launch.variables);
     setenv("SLURM_SCRIPT_CONTEXT", assignment->step.number == STEP_PROLOG ? "prolog_slurmd" : "epilog_slurmd", true);
 }

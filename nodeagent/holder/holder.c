@@ -18,7 +18,7 @@
 #include "nodeagent/site.h"
 #include "nodeagent/spool.h"
 
-enum { SPOOL_RETRY_MS = 1000, LONGEST_HANDING_MS = 1000, GROUPS_KEPT_MS = 2000 };
+enum { SPOOL_RETRY_MS = 1000, LONGEST_HANDING_MS = 1000 };
 
 static bool has_succeeded(const step_result_t *result) {
     return !result->exit_code && !result->exit_signal && !result->failure && !result->stopped_by;
@@ -79,6 +79,9 @@ static step_result_t run_site_programs(supervisor_t *supervisor, const assignmen
 
 static step_result_t run_step(supervisor_t *supervisor, const assignment_t *assignment) {
     if (assignment->launch.tasks.ranks) {
+        if (arrlen(assignment->launch.tasks.ranks) > 1 && !assignment->groups) {
+            owner_preload_name_services();
+        }
         return tasks_run(supervisor, assignment);
     }
     switch (assignment->step.number) {
@@ -134,24 +137,12 @@ static holder_exit_t hold(const assignment_t *assignment) {
     return supervisor_has_children(supervisor) ? HOLDER_LEFT_DAEMONS : HOLDER_LEFT_NOTHING;
 }
 
-// Only a script leaves its holder as it found it. The first one's owner is looked up in its own process, which can be
-// killed if a name service hangs; when jobs follow one another quickly, the holder looks once for many.
+// Only a script leaves its holder as it found it.
 holder_exit_t holder_run(assignment_t *assignment) {
-    AUTO_ARRAY int64_t *groups = NULL;
-    int64_t looked_ms = 0;
     for (;;) {
-        int64_t began_ms = clock_steady_ms();
         holder_exit_t left = hold(assignment);
-        assignment->groups = NULL;
         if (left != HOLDER_LEFT_NOTHING || assignment->step.number != STEP_BATCH || !relay_await(assignment)) {
             return left;
         }
-        if (clock_steady_ms() - looked_ms > GROUPS_KEPT_MS) {
-            AUTO_FREE char *unheeded = NULL;
-            arrfree(groups);
-            looked_ms = clock_steady_ms();
-            groups = looked_ms - began_ms < GROUPS_KEPT_MS ? owner_look_up(&assignment->launch, &unheeded) : NULL;
-        }
-        assignment->groups = groups;
     }
 }

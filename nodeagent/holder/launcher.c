@@ -13,7 +13,7 @@
 #include "common/host/log.h"
 #include "nodeagent/holder/child.h"
 #include "nodeagent/holder/holder.h"
-#include "nodeagent/holder/owner.h"
+#include "nodeagent/holder/regulars.h"
 #include "nodeagent/holder/relay.h"
 #include "nodeagent/process.h"
 #include "nodeagent/spool.h"
@@ -35,6 +35,7 @@ typedef struct {
     int signals;
     int bell[2];
     wire_reader_t reader;
+    regulars_t regulars;
     holder_t *holders; // a hash map of the living
     pid_t *resting;    // those that are free, the longest so first
     int *abandoned;    // the listeners of dead holders, which stay open until the orphans are dead too
@@ -122,6 +123,7 @@ static bool take_assignment(launcher_t *launcher, char **error) {
         return false;
     }
     AUTO_RECORD(receipt) receipt = {.step = assignment.step};
+    regulars_greet(&launcher->regulars, &assignment);
     start_holder(launcher, &assignment, &receipt.failure);
     wire_send(launcher->channel, receipt_type(), &receipt); // if the agent has died, the next one finds the claim
     return true;
@@ -185,6 +187,7 @@ static void reap(launcher_t *launcher) {
     int status = 0;
     for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
         if (hmgeti(launcher->holders, child) < 0) {
+            regulars_note_exit(&launcher->regulars, child, status);
             forget_process(&launcher->daemons, child);
             continue;
         }
@@ -213,7 +216,6 @@ void launcher_run(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signals_reset();
     spool_mark_launcher();
-    owner_preload_name_services();
     launcher_t launcher = {.channel = LAUNCHER_CHANNEL, .signals = signals_divert()};
     if (pipe2(launcher.bell, O_CLOEXEC | O_NONBLOCK) < 0) {
         log_error("the launcher cannot make a pipe: %s", strerror(errno));
@@ -235,6 +237,7 @@ void launcher_run(void) {
         }
     }
     hmfree(launcher.holders);
+    regulars_clear(&launcher.regulars);
     arrfree(launcher.resting);
     arrfree(launcher.abandoned);
     arrfree(launcher.daemons);

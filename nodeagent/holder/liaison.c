@@ -54,7 +54,7 @@ static _Noreturn void become_server(const assignment_t *assignment, const mpi_wo
     char *error = NULL;
     owner_drop_daemon_allowances(assignment);
     program_raise_descriptor_limit();
-    if (owner_become(&assignment->launch, &error) && chdir("/") == 0) {
+    if (owner_become(&assignment->launch, assignment->groups, &error) && chdir("/") == 0) {
         fexecve(program, (char *[]){path, NULL}, (char *[]){NULL});
     }
     _exit(EXIT_FAILURE);
@@ -116,7 +116,7 @@ static void remove_folder(const liaison_t *liaison) {
     pid_t remover = access(liaison->folder, F_OK) == 0 ? fork() : -1;
     if (remover == 0) {
         char *error = NULL;
-        if (owner_become(&liaison->assignment->launch, &error)) {
+        if (owner_become(&liaison->assignment->launch, liaison->assignment->groups, &error)) {
             nftw(liaison->folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
         }
         _exit(EXIT_SUCCESS);

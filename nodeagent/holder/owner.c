@@ -18,7 +18,7 @@
 
 enum { USUAL_GROUP_COUNT = 64 };
 
-// A look-up would load them too, but could block, and leave a connection for every holder to inherit.
+// A look-up would load them too, but could block, and leave a connection for every task to inherit.
 void owner_preload_name_services(void) {
     dlopen("libnss_systemd.so.2", RTLD_NOW);
     dlopen("libnss_sss.so.2", RTLD_NOW);
@@ -75,11 +75,7 @@ static bool is_valid_id(int64_t id) {
     return id >= 0 && id < UINT32_MAX;
 }
 
-bool owner_become(const launch_t *launch, char **error) {
-    return owner_become_with(launch, NULL, error);
-}
-
-bool owner_become_with(const launch_t *launch, const int64_t *groups, char **error) {
+bool owner_become(const launch_t *launch, const int64_t *groups, char **error) {
     if (!is_valid_id(launch->uid) || !is_valid_id(launch->gid)) {
         return fail(error, "uid %" PRId64 " with gid %" PRId64 " is nobody's", launch->uid, launch->gid);
     }
@@ -96,6 +92,9 @@ bool owner_become_with(const launch_t *launch, const int64_t *groups, char **err
 static bool set_soft_limit(int resource, rlim_t wanted) {
     struct rlimit limit;
     getrlimit(resource, &limit);
+    if (limit.rlim_cur == wanted) {
+        return true;
+    }
     limit.rlim_cur = MIN(wanted, limit.rlim_max);
     return setrlimit(resource, &limit) == 0 && limit.rlim_cur == wanted;
 }

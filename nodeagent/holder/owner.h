@@ -3,16 +3,15 @@
 
 #include "nodeagent/wire.h"
 
-// For the launcher: spares each owner_become the loading of the usual name services, a quarter of a launch's work.
+// For a holder of several tasks: spares each the loading of the usual name services, a quarter of its launch.
 void owner_preload_name_services(void);
 
-// The owner's uid and umask, the job's gid, and the owner's groups on this host.
-bool owner_become(const launch_t *launch, char **error);
+// The owner's uid and umask, the job's gid, and the owner's groups on this host, which it looks up unless it is given
+// them.
+bool owner_become(const launch_t *launch, const int64_t *groups, char **error);
 
 // The owner's groups on this host, as a growing array; NULL if the user is not the same here as on the head.
 int64_t *owner_look_up(const launch_t *launch, char **error);
-// owner_become with what that has found. If that is NULL, it looks for itself.
-bool owner_become_with(const launch_t *launch, const int64_t *groups, char **error);
 
 // The submitter's resource limits, as far as the site passes them on and this host's hard limits allow.
 void owner_set_limits(const assignment_t *assignment);

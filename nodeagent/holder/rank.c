@@ -80,7 +80,7 @@ static bool enter_step(const rank_t *rank, char **error) {
     const assignment_t *assignment = rank->assignment;
     const char *folder = NULL;
     owner_drop_daemon_allowances(assignment);
-    if (!owner_become(&assignment->launch, error)) {
+    if (!owner_become(&assignment->launch, assignment->groups, error)) {
         return false;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -193,7 +193,7 @@ _Noreturn void rank_empty_files(rank_t rank) {
     char *error = NULL;
     job_files_detach();
     closefrom(STDERR_FILENO + 1);
-    if (!owner_become(&rank.assignment->launch, &error)) {
+    if (!owner_become(&rank.assignment->launch, rank.assignment->groups, &error)) {
         _exit(EXIT_FAILURE);
     }
     const conduit_t *conduits[] = {&rank.plan->output, &rank.plan->errors};

@@ -27,7 +27,7 @@ void remark(int errors, const char *format, ...) {
 static _Noreturn void write_as_owner(const launch_t *launch, const char *text) {
     closefrom(STDIN_FILENO); // or a path such as /dev/stderr would lead to the agent's log
     char *error = NULL;
-    if (owner_become(launch, &error)) {
+    if (owner_become(launch, NULL, &error)) {
         remark(open(launch->error_path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY), "%s", text_or(text, ""));
     }
     _exit(EXIT_SUCCESS);

@@ -24,7 +24,7 @@ static bool enter_job(const assignment_t *assignment, bool append, char **error)
     const launch_t *launch = &assignment->launch;
     job_files_detach();
     owner_drop_daemon_allowances(assignment);
-    if (!owner_become_with(launch, assignment->groups, error)) {
+    if (!owner_become(launch, assignment->groups, error)) {
         return false;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL); // in case the launcher is no longer there to clean up after a dead holder
