@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -22,6 +23,8 @@
 
 #define CLAIM "socket"
 #define MEMORY "memory"
+#define HOLDER "holder"
+#define DOOR "door"
 #define SCRIPT_FOLDER "job"
 #define SCRIPT SCRIPT_FOLDER "/slurm_script" // scripts look for this name in $0, to learn that they run as a job
 #define RESULT "result"
@@ -37,6 +40,10 @@ char *step_name(const step_id_t *step) {
 static char *step_file(const step_id_t *step, const char *kind) {
     AUTO_FREE char *name = step_name(step);
     return text_format("%s.%s", name, kind);
+}
+
+static char *holder_file(pid_t holder, const char *kind) {
+    return text_format(HOLDER ".%d.%s", holder, kind);
 }
 
 static int close_keeping_errno(int descriptor) {
@@ -90,6 +97,11 @@ char *spool_identity(char **error) {
 
 static void recover_file(const char *name, step_id_t **steps) {
     AUTO_TEXTS char **parts = text_split(name, ".");
+    int64_t holder = 0;
+    if (arrlen(parts) == 3 && text_equal(parts[0], HOLDER) && text_to_integer(parts[1], 1, INT32_MAX, &holder) &&
+        kill((pid_t)holder, 0) < 0) {
+        spool_forget_holder((pid_t)holder);
+    }
     step_id_t step = {0};
     if (arrlen(parts) < 4 || !text_to_integer(parts[0], INT64_MIN, INT64_MAX, &step.job_id) ||
         !text_to_integer(parts[1], INT64_MIN, INT64_MAX, &step.attempt) ||
@@ -152,6 +164,19 @@ bool spool_is_claimed(const step_id_t *step) {
     return access(name, F_OK) == 0 || errno != ENOENT;
 }
 
+void spool_keep_socket(const step_id_t *first, pid_t holder) {
+    AUTO_FREE char *claim = step_file(first, CLAIM);
+    AUTO_FREE char *door = holder_file(holder, DOOR);
+    unlink(door);
+    link(claim, door); // without it, the holder is not used again
+}
+
+bool spool_claim_for(pid_t holder, const step_id_t *step) {
+    AUTO_FREE char *door = holder_file(holder, DOOR);
+    AUTO_FREE char *claim = step_file(step, CLAIM);
+    return link(door, claim) == 0;
+}
+
 int spool_connect(const step_id_t *step) {
     struct sockaddr_un address = claim_address(step);
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
@@ -162,43 +187,35 @@ int spool_connect(const step_id_t *step) {
 }
 
 char *spool_script_path(const assignment_t *assignment) {
-    AUTO_FREE char *name = step_file(&assignment->step, SCRIPT);
+    AUTO_FREE char *name = holder_file(getpid(), SCRIPT);
     return text_format("%s/" SPOOL_FOLDER "/%s/%s", assignment->dir, assignment->node, name);
 }
 
-// It is named as for a step that nobody claims, so an agent that starts clears it away.
-static step_id_t spare_of(pid_t holder) {
-    return (step_id_t){.attempt = holder};
+static void remove_of_holder(pid_t holder, const char *kind) {
+    AUTO_FREE char *name = holder_file(holder, kind);
+    remove(name);
 }
 
-static bool move_script(const step_id_t *from, const step_id_t *to) {
-    AUTO_FREE char *old_name = step_file(from, SCRIPT_FOLDER);
-    AUTO_FREE char *new_name = step_file(to, SCRIPT_FOLDER);
-    return rename(old_name, new_name) == 0;
+void spool_drop_script(pid_t holder) {
+    remove_of_holder(holder, SCRIPT);
+    remove_of_holder(holder, SCRIPT_FOLDER);
 }
 
-void spool_spare_script(const step_id_t *step) {
-    step_id_t spare = spare_of(getpid());
-    move_script(step, &spare);
+void spool_forget_holder(pid_t holder) {
+    spool_drop_script(holder);
+    remove_of_holder(holder, DOOR);
 }
 
-void spool_drop_spare(pid_t holder) {
-    step_id_t spare = spare_of(holder);
-    spool_forget(&spare);
-}
-
-// The last job may have done anything to the spare file, which was its own.
-static int open_script(const step_id_t *step) {
-    AUTO_FREE char *name = step_file(step, SCRIPT);
-    AUTO_FREE char *folder = step_file(step, SCRIPT_FOLDER);
-    step_id_t spare = spare_of(getpid());
-    if (move_script(&spare, step)) {
-        int script = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        if (script >= 0) {
-            return script;
-        }
-        unlink(name);
-    } else if (mkdir(folder, 0) < 0 || chmod(folder, 0711) < 0) { // whatever the umask
+// The last job may have done anything to the file, which was its own.
+static int open_script(void) {
+    AUTO_FREE char *name = holder_file(getpid(), SCRIPT);
+    int script = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (script >= 0) {
+        return script;
+    }
+    unlink(name);
+    AUTO_FREE char *folder = holder_file(getpid(), SCRIPT_FOLDER);
+    if ((mkdir(folder, 0) < 0 && errno != EEXIST) || chmod(folder, 0711) < 0) { // whatever the umask
         return -1;
     }
     return open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
@@ -206,7 +223,7 @@ static int open_script(const step_id_t *step) {
 
 bool spool_write_script(const assignment_t *assignment, char **error) {
     const launch_t *launch = &assignment->launch;
-    int script = open_script(&assignment->step);
+    int script = open_script();
     bool written = script >= 0 && fchmod(script, 0500) == 0 &&
                    file_write_descriptor(script, launch->script.data, launch->script.size) &&
                    ftruncate(script, launch->script.size) == 0;
@@ -273,9 +290,9 @@ posted_memory_t *spool_read_posted_memory(const step_id_t *step) {
 
 void spool_forget(const step_id_t *step) {
     // The claim goes first: left without its result, it would read as a holder that died.
-    static const char *const kinds[] = {CLAIM, RESULT, (SCRIPT), SCRIPT_FOLDER, MEMORY};
+    static const char *const kinds[] = {CLAIM, RESULT, MEMORY};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         AUTO_FREE char *name = step_file(step, kinds[kind]);
-        remove(name);
+        unlink(name);
     }
 }

@@ -1,11 +1,15 @@
 // DIR/spool/NODE, which is the working folder of the agent, its launcher and the holders, since a socket's path must be
-// short. A step has up to four files there, each named JOB.ATTEMPT.STEP.KIND:
+// short. A step has up to three files there, each named JOB.ATTEMPT.STEP.KIND:
 //
 //     socket         The claim. It is made before anything runs and stays until the step is forgotten, so a step runs
 //                    at most once. It takes connections for as long as the step may have a process.
 //     memory         What the step holds, while the job's limit is kept by sampling.
-//     job            A folder with the batch script, slurm_script.
 //     result         How the step ended, unless its holder could hand that over in person.
+//
+// Files are slow to make and to remove, so a holder keeps two for all of its steps, each named holder.PID.KIND:
+//
+//     door           Another name for its socket.
+//     job            A folder with the batch script, slurm_script.
 //
 // Nothing is synced: only a reboot can lose these files, and that changes the incarnation.
 #pragma once
@@ -31,23 +35,24 @@ char *spool_identity(char **error);
 // Whether it lacks room for the largest script and a few results; or, on a tiny disk, has under a quarter free.
 bool spool_is_full(void);
 
-// Every claimed step, as a growing array. Files that belong to no claim are removed.
+// Every claimed step, as a growing array. Files that belong to no claim and no holder are removed.
 bool spool_recover(step_id_t **steps, char **error);
 
 // The listening socket of a new claim, or -1 with errno set: to EADDRINUSE if the step is claimed already.
 int spool_claim(const step_id_t *step);
 bool spool_is_claimed(const step_id_t *step);
 
+// Lets the socket of a holder's first claim serve for others; and makes such a claim, unless the step has one.
+void spool_keep_socket(const step_id_t *first, pid_t holder);
+bool spool_claim_for(pid_t holder, const step_id_t *step);
+
 // A connection to the step's holder, or -1 with errno set: to ECONNREFUSED or ENOENT if it has none.
 int spool_connect(const step_id_t *step);
 
-// Writes the script for the job's owner alone to read and run.
+// For a holder: writes the script for the job's owner alone to read and run.
 bool spool_write_script(const assignment_t *assignment, char **error);
 char *spool_script_path(const assignment_t *assignment);
-
-// Sets an ended step's script folder aside for this process's next one, as files are slow to make and to remove.
-void spool_spare_script(const step_id_t *step);
-void spool_drop_spare(pid_t holder);
+void spool_drop_script(pid_t holder);
 
 bool spool_write_outcome(const outcome_t *outcome, char **error);
 bool spool_read_outcome(const step_id_t *step, outcome_t *outcome);
@@ -63,6 +68,7 @@ void spool_post_memory(const step_id_t *step, const posted_memory_t *memory);
 posted_memory_t *spool_read_posted_memory(const step_id_t *step);
 
 void spool_forget(const step_id_t *step);
+void spool_forget_holder(pid_t holder);
 
 // JOB.ATTEMPT.STEP
 char *step_name(const step_id_t *step);

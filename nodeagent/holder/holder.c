@@ -130,18 +130,17 @@ static holder_exit_t hold(const assignment_t *assignment) {
     result->survivor = supervisor_survivor(supervisor);
     result->usage = supervisor_finish(supervisor);
     outcome.end_time_ms = clock_wall_ms();
-    if (assignment->step.number == STEP_BATCH) {
-        spool_spare_script(&assignment->step);
-    }
     hand_over(supervisor, &outcome);
     return supervisor_has_children(supervisor) ? HOLDER_LEFT_DAEMONS : HOLDER_LEFT_NOTHING;
 }
 
-// Only a script leaves its holder as it found it.
+// Only a script leaves its holder as it found it. While a step is claimed, an agent may still come to ask about it.
 holder_exit_t holder_run(assignment_t *assignment) {
+    spool_drop_script(getpid()); // an earlier process may have had this id
     for (;;) {
         holder_exit_t left = hold(assignment);
-        if (left != HOLDER_LEFT_NOTHING || assignment->step.number != STEP_BATCH || !relay_await(assignment)) {
+        if (left != HOLDER_LEFT_NOTHING || assignment->step.number != STEP_BATCH ||
+            spool_is_claimed(&assignment->step) || !relay_await(assignment)) {
             return left;
         }
     }

@@ -25,8 +25,9 @@ typedef struct {
     pid_t key;
     int64_t uid;
     int64_t gid;
-    int listener; // -1 while it has no step
-    int relay;    // -1 once it is dismissed
+    int listener;
+    bool has_step;
+    int relay; // -1 once it is dismissed
     int64_t free_since_ms;
 } holder_t;
 
@@ -62,21 +63,26 @@ static bool fork_holder(launcher_t *launcher, assignment_t *assignment, int list
         close_if_open(&relay[0]);
         close(listener);
     } else {
-        holder_t holder = {id, assignment->launch.uid, assignment->launch.gid, listener, relay[0], 0};
+        holder_t holder = {id, assignment->launch.uid, assignment->launch.gid, listener, true, relay[0], 0};
         hmputs(launcher->holders, holder);
+        spool_keep_socket(&assignment->step, id);
     }
     close_if_open(&relay[1]);
     return id > 0;
 }
 
-static bool reuse_holder(launcher_t *launcher, const assignment_t *assignment, int listener) {
+static bool reuse_holder(launcher_t *launcher, const assignment_t *assignment) {
     for (ptrdiff_t index = arrlen(launcher->resting) - 1; index >= 0; index--) {
         holder_t *holder = hmgetp(launcher->holders, launcher->resting[index]);
         if (holder->uid == assignment->launch.uid && holder->gid == assignment->launch.gid) {
-            if (!relay_send(holder->relay, assignment, listener)) {
+            if (!spool_claim_for(holder->key, &assignment->step)) {
                 return false;
             }
-            holder->listener = listener;
+            if (!relay_send(holder->relay, assignment)) {
+                spool_forget(&assignment->step);
+                return false;
+            }
+            holder->has_step = true;
             arrdel(launcher->resting, index);
             return true;
         }
@@ -85,18 +91,21 @@ static bool reuse_holder(launcher_t *launcher, const assignment_t *assignment, i
 }
 
 static bool start_holder(launcher_t *launcher, assignment_t *assignment, char **error) {
+    if (reuse_holder(launcher, assignment)) {
+        return true;
+    }
     int listener = spool_claim(&assignment->step);
     if (listener < 0) {
         return errno == EADDRINUSE || fail(error, "cannot make a socket in the spool: %s", strerror(errno));
     }
-    return reuse_holder(launcher, assignment, listener) || fork_holder(launcher, assignment, listener, error);
+    return fork_holder(launcher, assignment, listener, error);
 }
 
 static void answer_bell(launcher_t *launcher) {
     for (pid_t id; read(launcher->bell[0], &id, sizeof id) == sizeof id;) {
         holder_t *holder = hmgetp_null(launcher->holders, id);
         if (holder) {
-            close_if_open(&holder->listener);
+            holder->has_step = false;
             holder->free_since_ms = clock_steady_ms();
             arrput(launcher->resting, id);
         }
@@ -194,12 +203,12 @@ static void reap(launcher_t *launcher) {
         holder_t holder = hmgets(launcher->holders, child);
         (void)hmdel(launcher->holders, child);
         forget_process(&launcher->resting, child);
-        spool_drop_spare(child);
+        spool_forget_holder(child);
         close_if_open(&holder.relay);
         bool left_daemons = WIFEXITED(status) && WEXITSTATUS(status) == HOLDER_LEFT_DAEMONS;
         has_new_daemons |= left_daemons;
-        if (status == 0 || left_daemons || holder.listener < 0) {
-            close_if_open(&holder.listener);
+        if (status == 0 || left_daemons || !holder.has_step) {
+            close(holder.listener);
         } else {
             arrput(launcher->abandoned, holder.listener);
         }

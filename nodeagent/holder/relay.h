@@ -12,7 +12,7 @@ enum {
 };
 
 // For the launcher; it never blocks. False if the assignment is too large for this way, or the holder has gone.
-bool relay_send(int relay, const assignment_t *assignment, int listener);
+bool relay_send(int relay, const assignment_t *assignment);
 
-// For a holder: gives up its claim, rings, and waits. On success HOLDER_LISTENER is the new step's claim.
+// For a holder: rings, and waits. Its last step must have been forgotten, since the next claim names the same socket.
 bool relay_await(assignment_t *assignment);

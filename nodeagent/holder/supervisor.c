@@ -24,6 +24,7 @@
 enum {
     START_PATIENCE_MS = 1000, // instructions wait this long for a program to start, so that they find it in place
     KILL_AGAIN_MS = 1000,
+    AGENT_PATIENCE_MS = 50, // a short step can be over before a busy agent has connected
     MOST_FREEZING_ROUNDS = 10,
 };
 
@@ -414,7 +415,7 @@ static bool await_input(int descriptor, int64_t deadline_ms) {
 }
 
 void supervisor_hand_to_agent(supervisor_t *supervisor, const outcome_t *outcome, int64_t deadline_ms) {
-    if (supervisor->agent < 0 && await_input(supervisor->listener, 0)) {
+    if (supervisor->agent < 0 && await_input(supervisor->listener, clock_steady_ms() + AGENT_PATIENCE_MS)) {
         supervisor->agent = accept4(supervisor->listener, NULL, NULL, SOCK_CLOEXEC);
     }
     supervisor_send(supervisor, &(dispatch_t){.outcome = *outcome});

@@ -119,9 +119,11 @@ class Owners(AgentCase):
         self.assertEqual(secret.read_text(), "root's")
 
     def test_user_cannot_reach_a_holder_or_read_a_result(self):
-        self.run_job(1, "true")
-        files = "2.0.-1.socket 1.0.-1.* 1.0.-1.job/slurm_script"
-        script = f"cd {self.spool}; for f in {files}; do [ ! -r $f -a ! -w $f ] || exit; done; ! ls"
+        self.launch(1, "echo $PPID >pids; exec sleep 600")
+        (holder,) = self.await_pids("pids")
+        self.run_job(3, "true")
+        files = f"2.0.-1.socket 3.0.-1.socket holder.{holder}.door holder.{holder}.job/slurm_script"
+        script = f"cd {self.spool}; for f in {files}; do [ -e $f -a ! -r $f -a ! -w $f ] || exit; done; ! ls"
         self.run_job(2, script, **owner("games"))
 
     def test_login_environment_lies_under_the_submitters_variables(self):
