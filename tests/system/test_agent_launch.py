@@ -1,5 +1,6 @@
 """What a job finds when it starts, why it may not start, and the site's programs around it."""
 
+import itertools
 import os
 import resource
 import signal
@@ -88,14 +89,27 @@ class Failures(AgentCase):
 
 @needs_root
 class Owners(AgentCase):
-    def test_job_has_its_owners_groups_and_the_jobs_gid(self):
+    def add_games_to_a_group(self):
         if subprocess.run(["unshare", "--mount", "true"], stderr=subprocess.DEVNULL).returncode:
             self.skipTest("needs a mount namespace")
         (self.dir / "group").write_text(Path("/etc/group").read_text() + "chemists:x:4242:games\n")
         mount = f'mount --bind {self.dir}/group /etc/group && exec "$@"'
         self.restart_agent(before=["unshare", "--mount", "sh", "-c", mount, "sh"], extra_groups=[99])
+
+    def test_job_has_its_owners_groups_and_the_jobs_gid(self):
+        self.add_games_to_a_group()
         output = self.run_job(1, 'id -un; id -G; stat -c "%U %a" "$0"', **{**owner("games"), "gid": 77})
         self.assertEqual(output, "games\n77 4242\ngames 500\n")
+
+    def test_jobs_in_quick_succession_have_their_own_owners_groups_and_follow_a_change(self):
+        self.add_games_to_a_group()
+        jobs = itertools.count(1)
+        owners = {"60 4242\n": owner("games"), "77 4242\n": {**owner("games"), "gid": 77}, "12\n": owner("man")}
+        for _ in range(10):
+            for groups, fields in owners.items():
+                self.assertEqual(self.run_job(next(jobs), "id -G", **fields), groups)
+        (self.dir / "group").write_text(Path("/etc/group").read_text())
+        self.wait_for("the group to go", lambda: self.run_job(next(jobs), "id -G", **owner("games")) == "60\n")
 
     def test_user_who_is_missing_or_has_another_uid_is_named(self):
         self.assertIn("no user stranger here", self.failure(1, uid=4242, user="stranger"))

@@ -186,6 +186,38 @@ class Crashes(AgentCase):
         self.assertNotEqual(self.restart_agent()["incarnation"], first)
 
 
+class ReusedHolders(AgentCase):
+    def launch_in_a_used_holder(self, script):
+        """Returns the job and its holder. Jobs that find a new holder end without running the script."""
+        holders = set()
+        for job in range(1, 1000):
+            told = f"until [ -e {job}.again ]; do sleep 0.01; done; grep -q yes {job}.again || exit 0"
+            self.launch(job, f"echo $PPID >{job}.pid; {told}\n{script}")
+            [holder] = self.await_pids(f"{job}.pid")
+            (self.work / "answer").write_text("yes\n" if holder in holders else "no\n")
+            (self.work / "answer").rename(self.work / f"{job}.again")
+            if holder in holders:
+                return job, holder
+            holders.add(holder)
+            self.result(job)
+            self.order("forget", forget=[step(job)])
+        self.fail("no holder was used again")
+
+    def test_next_agent_finds_the_step_and_leaves_its_script(self):
+        job, _ = self.launch_in_a_used_holder(f'{UNTIL_GO}\ntail -n 1 "$0" # the last line')
+        self.assertEqual([running["job_id"] for running in self.restart_agent()["running"]], [job])
+        (self.work / "go").touch()
+        self.assertEqual(self.result(job), {})
+        self.assertIn("the last line", self.text(f"{job}.out"))
+
+    def test_its_death_ends_the_step_and_leaves_nothing_in_the_spool(self):
+        job, holder = self.launch_in_a_used_holder(UNTIL_GO)
+        os.kill(holder, signal.SIGKILL)
+        self.assertEqual(self.result(job), {"stopped_by": "node_failure"})
+        self.order("forget", forget=[step(job)])
+        self.wait_for("the spool to empty", lambda: not list(self.spool.glob("*.*.*")))
+
+
 class Leaving(AgentCase):
     def test_terminated_agent_says_so_and_leaves_its_jobs_running(self):
         self.launch(1, f"echo $$ >pids; {UNTIL_GO}")

@@ -23,7 +23,7 @@ class HistoryTest(ClusterTest):
 
 
 class Paging(HistoryTest):
-    TASKS = 520  # more than a page holds
+    TASKS = 270  # more than a page holds
 
     def peer(self, uid=None):
         peer = Peer(zmq.Context.instance(), f"ipc://{self.cluster.dir}/run/bus", uid)
@@ -37,7 +37,7 @@ class Paging(HistoryTest):
 
         peer = self.peer()
         pages = [peer.call("history.list", key="k", page=page)[1] for page in (0, 0, 1, 1)]
-        self.assertEqual([len(page["rows"]) for page in pages], [500, 500, 20, 20])
+        self.assertEqual([len(page["rows"]) for page in pages], [250, 250, 20, 20])
         self.assertEqual(pages[2], pages[3])
         peer.ask("history.list", key="unknown", page=1)
         self.assertIn("ask again", peer.problem()[1])

@@ -99,8 +99,8 @@ void say_hello(bench_t *bench, const char *connection, int64_t uid, role_t role,
             body);
 }
 
-void beat_from_head(bench_t *bench, int64_t time_ms) {
-    AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &(link_beat_t){.time_ms = time_ms});
+void beat_from_head(bench_t *bench, link_beat_t beat) {
+    AUTO(bytes_free) bytes_t body = record_pack(link_beat_type(), &beat);
     deliver(bench, (peer_t){.side = SIDE_HEAD}, NO_UID, BEAT, body);
 }
 

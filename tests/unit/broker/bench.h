@@ -3,6 +3,7 @@
 
 #include "broker/routing/router.h"
 #include "common/limits.h"
+#include "common/protocol/link.h"
 #include "tests/unit/test.h"
 
 enum { OWNER_UID = 500, USER_UID = 1000, USER_PID = 4321, USER_GID = 100, WAIT_MS = 5000 };
@@ -39,7 +40,7 @@ void from_local(bench_t *bench, const char *connection, int64_t uid, envelope_t 
 void from_remote(bench_t *bench, const char *name, envelope_t envelope);
 void from_head(bench_t *bench, envelope_t envelope);
 void say_hello(bench_t *bench, const char *connection, int64_t uid, role_t role, const char *node);
-void beat_from_head(bench_t *bench, int64_t time_ms);
+void beat_from_head(bench_t *bench, link_beat_t beat);
 void ask_to_join(bench_t *bench, const char *key_name, const char *name);
 
 #define REQUEST(...) ((envelope_t){.verb = "job.list", .key = "k", .time_left_ms = WAIT_MS, __VA_ARGS__})

@@ -117,6 +117,28 @@ TEST(member_gets_events_and_orders_until_it_falls_silent) {
     assert_nothing_sent(bench);
 }
 
+TEST(one_of_many_members_may_pause_and_gets_orders_meanwhile) {
+    enum { MEMBERS = 160, PAUSE_S = 10 };
+    AUTO_BENCH *bench = head_with_keys();
+    from_remote(bench, "w1", BEAT);
+    for (int number = 2; number <= MEMBERS; number++) {
+        AUTO_FREE char *name = text_format("w%d", number);
+        bench_add_key(bench, name, KEY_HOST, false);
+        from_remote(bench, name, BEAT);
+    }
+    from_remote(bench, "w1", BEAT);
+    link_beat_t answer = {0};
+    AUTO_FREE char *error = NULL;
+    ck_assert(record_unpack(link_beat_type(), bench->sent[0].body, &answer, &error));
+    ck_assert_int_eq(answer.pause_s, PAUSE_S);
+    bench->now.steady_ms += 1000 * PAUSE_S + LINK_SILENCE_MS - 1;
+    from_local(bench, "controller", 0, ORDER("w1"));
+    only_sent_to(bench, "w1");
+    bench->now.steady_ms++;
+    from_local(bench, "controller", 0, ORDER("w1"));
+    assert_nothing_sent(bench);
+}
+
 TEST(revoked_key_is_refused_and_told_nothing_more) {
     AUTO_BENCH *bench = head_with_keys();
     from_remote(bench, "w1", BEAT);

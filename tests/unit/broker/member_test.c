@@ -4,7 +4,7 @@ enum { HEAD_TIME_MS = 123456789 };
 
 static bench_t *linked_member(void) {
     bench_t *bench = bench_new(HOST_MEMBER);
-    beat_from_head(bench, HEAD_TIME_MS);
+    beat_from_head(bench, (link_beat_t){.time_ms = HEAD_TIME_MS});
     say_hello(bench, "agent", 0, ROLE_NODE, "w1");
     return bench;
 }
@@ -36,10 +36,18 @@ TEST(lost_link_is_told_to_clients_and_its_return_to_the_agent) {
     router_lose_head(bench->router, &(problem_t){.code = PROBLEM_UNREACHABLE, .message = "m", .detail = "no route"});
     from_local(bench, "client", USER_UID, REQUEST());
     assert_refused(bench, "client", PROBLEM_UNREACHABLE, "no route");
-    beat_from_head(bench, HEAD_TIME_MS);
+    beat_from_head(bench, (link_beat_t){.time_ms = HEAD_TIME_MS});
     ck_assert_str_eq(only_sent_to(bench, "agent")->verb, VERB_CONTROLLER_ATTACHED);
-    beat_from_head(bench, HEAD_TIME_MS);
+    beat_from_head(bench, (link_beat_t){.time_ms = HEAD_TIME_MS});
     assert_nothing_sent(bench);
+}
+
+TEST(member_pauses_for_as_long_as_the_head_has_said) {
+    AUTO_BENCH *bench = linked_member();
+    ck_assert(!router_count_pause(bench->router));
+    beat_from_head(bench, (link_beat_t){.time_ms = HEAD_TIME_MS, .pause_s = 2});
+    ck_assert(router_count_pause(bench->router));
+    ck_assert(!router_count_pause(bench->router));
 }
 
 TEST(refused_beat_ends_the_link_but_a_users_refused_request_does_not) {

@@ -44,7 +44,7 @@ TEST(head_passes_parcels_between_members) {
 
 TEST(member_sends_its_agents_answer_back_to_the_head) {
     AUTO_BENCH *bench = bench_new(HOST_MEMBER);
-    beat_from_head(bench, 1);
+    beat_from_head(bench, (link_beat_t){.time_ms = 1});
     say_hello(bench, "agent", 0, ROLE_NODE, "w1");
     AUTO_TEXTS char **route = text_split("local:srun", " ");
     from_head(bench, PARCEL(.node = "w1", .route = route));

@@ -22,13 +22,16 @@ static char *print(const char *options, const job_row_t *rows, size_t count, boo
     AUTO_REPORT report = {0};
     assert_owned_text(prepare(&report, options), NULL);
     AUTO(queue_replies_clear) queue_t queue = queue_report_begin(&report);
+    add_partition(&queue, "a", 1);
+    add_partition(&queue, "b", 2);
     for (size_t index = 0; index < count; index++) {
         arrput(queue.jobs.rows, (job_row_t){0});
         listing_send(job_row_type(), &arrlast(queue.jobs.rows), &rows[index],
                      whole_rows ? NULL : report.query.jobs.fields);
+        if (index % 2) { // so that every test with several rows has pages
+            queue_take_page(&queue);
+        }
     }
-    add_partition(&queue, "a", 1);
-    add_partition(&queue, "b", 2);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

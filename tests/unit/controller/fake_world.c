@@ -116,6 +116,7 @@ static void drop_contents(void *context, int64_t family_id, kept_contents_t kept
 
 static void send_order(void *context, const char *node, const order_t *order, int64_t family_id) {
     rig_t *rig = context;
+    record_assign(order_type(), &rig->last_order, order);
     EACH(step, rig->steps) {
         if (step_ids_equal(step->id, order->step) && text_equal(step->node, node)) {
             step->told_to_stop = order->kind == ORDER_STOP ? order->cause : step->told_to_stop;

@@ -4,6 +4,7 @@
 
 #include "common/protocol/tres.h"
 #include "controller/sched/placement.h"
+#include "controller/sched/timeline.h"
 #include "tests/unit/controller/dice.h"
 #include "tests/unit/controller/rig.h"
 
@@ -298,6 +299,71 @@ TEST_EACH(placement_finds_room_whenever_a_full_search_does, SEEDS) {
         bool found = placement_exists(&demand, &candidates, view_now(cluster));
         if (found != fits_somehow(&request, spares, 0, request.tasks, gpus)) {
             ck_abort_msg("trial %d, with %s: placement says %d", trial, text_or(list, "no GPUs"), found);
+        }
+    }
+}
+
+static rig_t *rig_partly_full(dice_t *dice) {
+    AUTO_FREE char *conf = random_conf(dice);
+    rig_t *rig = rig_new(conf);
+    for (int64_t count = roll(dice, 0, 8); count; count--) {
+        rig_try_submit(rig, (submission_t){.request = random_request(dice)});
+    }
+    return rig;
+}
+
+static char *describe(const portion_t *portions) {
+    char *text = text_copy("on");
+    EACH(portion, portions) {
+        text_append(&text, " %s*%" PRId64, node_name(portion->node), portion->tasks);
+    }
+    return text;
+}
+
+TEST_EACH(short_cuts_find_the_same_nodes_as_a_look_at_each, SEEDS) {
+    dice_t dice = dice_new(_i);
+    AUTO_RIG *rig = rig_partly_full(&dice);
+    cluster_t *cluster = rig->core->cluster;
+    for (int trial = 0; trial < 300; trial++) {
+        const partition_entry_t *partition = partition_find(cluster, PICK(&dice, "p", "q"));
+        job_request_t request = trial % 2 ? random_request(&dice) : (job_request_t){.tasks = roll(&dice, 1, 16)};
+        demand_t demand = demand_of(cluster, &request, &partition->story.current);
+        AUTO(candidates_clear) candidates_t candidates = candidates_find(cluster, &demand, partition);
+        candidates_t unsurveyed = candidates;
+        unsurveyed.positions = NULL;
+        unsurveyed.most_cpus = MAX_NODE_CPUS;
+        AUTO_ARRAY portion_t *quick = place(&demand, &candidates, view_now(cluster));
+        AUTO_ARRAY portion_t *thorough = place(&demand, &unsurveyed, view_now(cluster));
+        AUTO_FREE char *found = describe(quick);
+        AUTO_FREE char *expected = describe(thorough);
+        if (!text_equal(found, expected)) {
+            ck_abort_msg("trial %d: %s, not %s", trial, found, expected);
+        }
+    }
+}
+
+static int64_t first_moment_with(timeline_t *timeline, const node_entry_t *node, int64_t cpus) {
+    const stretch_t *stretch =
+        timeline_stretch_at(timeline, node, &partition_find(timeline->cluster, "p")->story.current, 0);
+    while (stretch->from_ms < FOREVER_MS && stretch->room.cpus < cpus) {
+        stretch++;
+    }
+    return stretch->from_ms;
+}
+
+TEST_EACH(no_node_has_the_cpus_before_its_clearance, SEEDS) {
+    dice_t dice = dice_new(_i);
+    AUTO_RIG *rig = rig_partly_full(&dice);
+    AUTO(timeline_clear) timeline_t timeline = {.cluster = rig->core->cluster};
+    for (int64_t cpus = 1; cpus <= MOST_CPUS; cpus++) {
+        const clearance_t *clearances = timeline_clearances(&timeline, cpus);
+        EACH(node, timeline.cluster->nodes.all) {
+            int64_t time_ms = FOREVER_MS;
+            EACH(clearance, clearances) {
+                ck_assert(clearance == clearances || clearance[-1].time_ms <= clearance->time_ms);
+                time_ms = clearance->position == (*node)->position ? clearance->time_ms : time_ms;
+            }
+            ck_assert_int_le(time_ms, first_moment_with(&timeline, *node, cpus));
         }
     }
 }

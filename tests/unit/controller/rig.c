@@ -106,6 +106,7 @@ void rig_destroy(rig_t **rig) {
     arrfree(ending->steps);
     step_clear(&ending->last_step);
     lease_check_clear(&ending->last_check);
+    order_clear(&ending->last_order);
     arrfree(ending->launched);
     free(ending->conf_text);
     free(ending);
@@ -171,12 +172,17 @@ bool rig_act(rig_t *rig, const verb_t *verb, int64_t job_id) {
     return outcome.done > 0;
 }
 
+void rig_report(rig_t *rig, const char *node, report_t report) {
+    report.session = "s";
+    notify(rig, node, VERB_NODE_REPORT, report_type(), &report);
+}
+
 void rig_end_step(rig_t *rig, ptrdiff_t index, int64_t exit_code) {
     fake_step_t step = rig->steps[index];
     arrdel(rig->steps, index);
     AUTO_ARRAY step_result_t *ended = NULL;
     arrput(ended, ((step_result_t){.step = step.id, .exit_code = exit_code, .stopped_by = step.told_to_stop}));
-    notify(rig, step.node, VERB_NODE_REPORT, report_type(), &(report_t){.session = "s", .ended = ended});
+    rig_report(rig, step.node, (report_t){.ended = ended});
     free(step.node);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     step_id_t *launched; // every launch so far
     step_t last_step;    // that was saved
     lease_check_t last_check;
+    order_t last_order;
 } rig_t;
 
 #define AUTO_RIG AUTO(rig_destroy) rig_t
@@ -59,6 +60,9 @@ int64_t rig_submit(rig_t *rig, submission_t submission);
 
 // For a verb whose request starts with a filter, such as job.cancel or job.hold. Returns whether the job was acted on.
 bool rig_act(rig_t *rig, const verb_t *verb, int64_t job_id);
+
+// The session is filled in.
+void rig_report(rig_t *rig, const char *node, report_t report);
 
 // Agents report that steps have ended: one, by its place in `steps`; all of a job's; all that were told to stop.
 void rig_end_step(rig_t *rig, ptrdiff_t index, int64_t exit_code);

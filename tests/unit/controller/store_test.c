@@ -7,6 +7,7 @@
 
 #include "common/host/file.h"
 #include "common/limits.h"
+#include "common/protocol/envelope.h"
 #include "common/protocol/job_facts.h"
 #include "controller/store/backup.h"
 #include "controller/store/connections.h"
@@ -386,4 +387,24 @@ TEST_EACH(a_backup_that_is_cut_short_is_not_restored, 4) {
     EACH(file, files) {
         ck_assert_msg(!text_starts_with(*file, DATABASE_FILE "."), "%s is left", *file);
     }
+}
+
+TEST(of_one_commits_writes_to_a_topic_or_an_account_the_last_counts) {
+    AUTO_SHELF shelf = shelf_new();
+    changes_save_accounts(&shelf.changes, "dropped", &(account_story_t){0});
+    changes_save_accounts(&shelf.changes, "kept", NULL);
+    changes_save_accounts(&shelf.changes, "dropped", NULL);
+    changes_save_accounts(&shelf.changes, "kept", &(account_story_t){0});
+    for (int64_t sequence = 1; sequence <= 3; sequence++) {
+        changes_save_event(&shelf.changes,
+                           &(event_header_t){.topic = sequence % 2 ? "odd" : "even", .sequence = sequence}, EMPTY_BODY);
+    }
+    commit(&shelf);
+    AUTO_FREE char *error = NULL;
+    int64_t number = 0;
+    assert_succeeds(
+        database_read_number(&shelf.store->reader, "SELECT group_concat(key) = 'kept' FROM accounts", &number, &error));
+    ck_assert_int_eq(number, true);
+    assert_succeeds(database_read_number(&shelf.store->reader, "SELECT sum(latest) FROM topics", &number, &error));
+    ck_assert_int_eq(number, 2 + 3);
 }

@@ -153,6 +153,41 @@ TEST(result_is_repeated_until_it_is_forgotten) {
     ck_assert_uint_eq(roster_step_count(bench->roster), 0);
 }
 
+TEST(launch_can_carry_what_to_forget) {
+    AUTO_BENCH *bench = bench_running_job_1();
+    end(bench, 1);
+    AUTO_ARRAY step_id_t *steps = NULL;
+    arrput(steps, batch(1));
+    give(bench, (order_t){.kind = ORDER_LAUNCH, .step = batch(2), .forget = steps});
+    assert_effects(bench, "report ended=1+0ms;forget 1;launch 2;");
+}
+
+TEST(sign_of_life_waits_for_the_pause_and_then_comes_until_it_is_answered) {
+    AUTO_BENCH *bench = bench_running_job_1();
+    give(bench, (order_t){.kind = ORDER_FORGET, .pause_s = 3 * REPORT_INTERVAL_S});
+    roster_tick(bench->roster, 0);
+    give_launch(bench, 2);
+    roster_tick(bench->roster, 0);
+    assert_effects(bench, "launch 2;");
+    roster_tick(bench->roster, 0);
+    roster_tick(bench->roster, 0);
+    assert_effects(bench, "periodic;periodic;");
+}
+
+TEST(neither_a_result_nor_a_new_session_waits_for_a_pause) {
+    AUTO_BENCH *bench = bench_running_job_1();
+    give(bench, (order_t){.kind = ORDER_FORGET, .pause_s = INT64_MAX});
+    end(bench, 1);
+    roster_tick(bench->roster, 0);
+    give_forget(bench, 1);
+    roster_tick(bench->roster, 0);
+    assert_effects(bench, "report ended=1+0ms;periodic ended=1+0ms;forget 1;");
+    roster_register(bench->roster, 0);
+    give_welcome(bench);
+    roster_tick(bench->roster, 0);
+    assert_effects(bench, "register;configure;periodic;periodic;");
+}
+
 TEST(running_step_is_never_forgotten) {
     AUTO_BENCH *bench = bench_running_job_1();
     give_forget(bench, 1);
