@@ -11,6 +11,9 @@ LIBRARY_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRA
 DIALECT = -std=gnu17 -D_GNU_SOURCE -I. $(LIBRARY_HEADERS)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 
+# Records are large and often copied, and the C library does that twice as fast as the code that gcc makes for x86.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
+
 # Every program is offered every library, and keeps those that it calls.
 LINKED_LIBRARIES = -Wl,--gc-sections,--as-needed $(LINK_FIRST) $(shell pkg-config --libs $(LIBRARIES)) \
 	-lunistring -lm -pthread
@@ -34,7 +37,7 @@ $(BUILD)/libraries-found:
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-found
 	@mkdir -p $(@D)
-	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
+	$(CC) $(DIALECT) $(WARNINGS) $(CPPFLAGS) $(TUNING) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP -c -o $@ $<
 
 # stb_ds hashes by shifting signed bytes, and its arenas run on past an array of 8.
 $(BUILD)/obj/common/base/containers.o: override CFLAGS += -fno-sanitize=shift,bounds

@@ -1,12 +1,20 @@
 #include "cli/table/column.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "common/notation/hostlist.h"
 
+// printf would take a tenth of a long listing's time.
 static char *format_decimal(int64_t number) {
-    return text_format("%" PRId64, number);
+    char digits[sizeof "-9223372036854775808"] = "";
+    char *first = &digits[sizeof digits - 1];
+    for (int64_t rest = number; rest || !*first; rest /= 10) {
+        *--first = (char)('0' + llabs(rest % 10));
+    }
+    if (number < 0) {
+        *--first = '-';
+    }
+    return text_copy(first);
 }
 
 cell_t cell_of_text(const char *text) {

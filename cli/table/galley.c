@@ -1,5 +1,7 @@
 #include "cli/table/galley.h"
 
+#include <string.h>
+
 typedef struct {
     tiebreak_t tiebreak;
     const void *row; // or NULL, and then its text is this part of the galley's:
@@ -12,15 +14,19 @@ struct galley {
     const sort_key_t *keys;
     line_t *lines;
     cell_t *cells; // for each line, one for each key
-    FILE *writer;  // of these:
-    char *text;
-    size_t text_size;
+    FILE *writer;
+    char *text; // a growing array of what that has been given
 };
+
+static ssize_t add_text(void *galley, const char *data, size_t size) {
+    memcpy(arraddnptr(((galley_t *)galley)->text, size), data, size);
+    return (ssize_t)size;
+}
 
 galley_t *galley_new(const layout_t *layout, const sort_key_t *keys) {
     galley_t *galley = NEW(galley_t);
     *galley = (galley_t){.layout = layout, .keys = keys};
-    galley->writer = memory_check(open_memstream(&galley->text, &galley->text_size));
+    galley->writer = memory_check(fopencookie(galley, "w", (cookie_io_functions_t){.write = add_text}));
     return galley;
 }
 
@@ -33,7 +39,7 @@ void galley_destroy(galley_t **galley) {
         arrfree(ending->cells);
         arrfree(ending->lines);
         fclose(ending->writer);
-        free(ending->text);
+        arrfree(ending->text);
     }
 }
 
@@ -54,10 +60,10 @@ void galley_add(galley_t *galley, const void *row, tiebreak_t tiebreak) {
 }
 
 void galley_add_text_of(galley_t *galley, const void *row, tiebreak_t tiebreak) {
-    size_t start = galley->text_size;
+    size_t start = arrlenu(galley->text);
     layout_print_row(galley->layout, row, galley->writer);
-    memory_check(fflush_unlocked(galley->writer) || ferror_unlocked(galley->writer) ? NULL : galley->text);
-    add_line(galley, row, (line_t){.tiebreak = tiebreak, .start = start, .size = galley->text_size - start});
+    fflush_unlocked(galley->writer);
+    add_line(galley, row, (line_t){.tiebreak = tiebreak, .start = start, .size = arrlenu(galley->text) - start});
 }
 
 static int compare_lines(const void *first, const void *second, void *context) {

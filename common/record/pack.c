@@ -156,7 +156,12 @@ bytes_t record_pack_selected(const record_type_t *type, const void *record, cons
 }
 
 bytes_t record_pack_list_of_packed(const char *field, const bytes_t *elements) {
-    buffer_t buffer = {0};
+    enum { MOST_HEADER_BYTES = 16 };
+    buffer_t buffer = {.capacity = MOST_HEADER_BYTES + strlen(field)};
+    EACH(element, elements) {
+        buffer.capacity += element->size;
+    }
+    buffer.bytes.data = memory_resize(NULL, buffer.capacity);
     msgpack_pack_map(PACKER(&buffer), 1);
     pack_text(&buffer, field);
     msgpack_pack_array(PACKER(&buffer), arrlenu(elements));

@@ -173,7 +173,7 @@ bool record_unpack_bounded(const record_type_t *type, bytes_t packed, size_t mos
     struct name {                                                                            \
         FIELDS(RECORD_MEMBER)                                                                \
     };                                                                                       \
-    SHARED_TABLE const record_type_t *name##_type(void);                                     \
+    SHARED_TABLE __attribute__((const)) const record_type_t *name##_type(void);              \
     SHARED_TABLE const record_type_t *name##_type(void) {                                    \
         typedef name##_t self_t;                                                             \
         static const field_t fields[] = {FIELDS(RECORD_ROW)};                                \

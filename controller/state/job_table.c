@@ -234,8 +234,9 @@ void job_prefetch(const job_entry_t *job) {
     for (size_t line = 0; job && job->folded && line < LINES_OF_A_RECORD; line++) {
         __builtin_prefetch((const char *)job->folded + line * CACHE_LINE_BYTES);
     }
-    if (job && job->tickets) {
-        __builtin_prefetch(job->tickets[0]);
+    if (job) {
+        __builtin_prefetch(job->tickets);
+        __builtin_prefetch(RB_RIGHT(job, by_id));
     }
 }
 

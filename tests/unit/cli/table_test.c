@@ -110,3 +110,14 @@ TEST(needs_are_those_of_the_columns_and_the_keys_once_each) {
     table_add_needs(&table, &paths);
     assert_owned_text(texts_join(paths, " "), "name size");
 }
+
+static const struct {
+    int64_t number;
+    const char *text;
+} numbers[] = {
+    {0, "0"}, {10, "10"}, {-7, "-7"}, {INT64_MAX, "9223372036854775807"}, {INT64_MIN, "-9223372036854775808"}};
+
+TEST_EACH(any_number_is_shown_in_decimal, COUNT_OF(numbers)) {
+    AUTO_CELL cell = cell_of_number(numbers[_i].number);
+    ck_assert_str_eq(cell_text(&cell), numbers[_i].text);
+}
