@@ -53,3 +53,11 @@ void call_turn_page(call_t *call, const record_type_t *type, void *listing) {
     arrput(call->pages, record_pack(type, listing));
     record_clear(type, listing);
 }
+
+void long_answer_destroy(long_answer_t **answer) {
+    AUTO_FREE long_answer_t *ending = TAKE(*answer);
+    if (ending) {
+        ending->clear(ending);
+        pages_free(&ending->pages);
+    }
+}

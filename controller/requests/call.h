@@ -10,7 +10,7 @@ typedef struct {
     int64_t number; // or NO_STEP
 } awaited_t;
 
-typedef struct job_lister job_lister_t;
+typedef struct long_answer long_answer_t;
 
 typedef struct {
     cluster_t *cluster;
@@ -20,8 +20,18 @@ typedef struct {
     problem_t *problem;
     bytes_t *pages;    // a listing's, packed; if there are none, the handler's reply is the one page
     awaited_t awaited; // the answer is no news: the sender would rather have it worked out again when this changes
-    job_lister_t *unfinished; // a long listing, whose pages are still to come
+    long_answer_t *unfinished; // set in place of pages, by a handler that has more to do
 } call_t;
+
+// An answer that is worked out in slices, between other requests. It is the first member of a handler's own struct.
+struct long_answer {
+    const verb_t *verb;
+    bool (*proceed)(long_answer_t *answer, const call_t *call); // does a slice, and says whether more are left
+    void (*clear)(long_answer_t *answer);                       // frees what the other members own
+    bytes_t *pages;
+};
+
+void long_answer_destroy(long_answer_t **answer);
 
 bool call_is_by_admin(const call_t *call);
 bool call_may_manage(const call_t *call, const job_t *job);

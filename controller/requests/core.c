@@ -2,7 +2,6 @@
 
 #include "common/limits.h"
 #include "controller/requests/call.h"
-#include "controller/requests/job_lister.h"
 #include "controller/requests/officers.h"
 #include "controller/state/leases.h"
 #include "controller/state/node_service.h"
@@ -108,7 +107,7 @@ void core_destroy(core_t **core) {
 void answer_clear(answer_t *answer) {
     problem_clear(&answer->problem);
     pages_free(&answer->pages);
-    job_lister_destroy(&answer->unfinished);
+    long_answer_destroy(&answer->unfinished);
 }
 
 static void schedule(core_t *core, void (*how)(scheduler_t *scheduler)) {
@@ -184,6 +183,17 @@ bool core_read_request(const verb_t *verb, bytes_t body, void *request, problem_
            refuse_with_detail(problem, PROBLEM_BAD_MESSAGE, "%s", error);
 }
 
+static void do_slice(answer_t *answer, const call_t *call) {
+    long_answer_t *unfinished = answer->unfinished;
+    if (!unfinished->proceed(unfinished, call)) {
+        answer->pages = TAKE(unfinished->pages);
+        if (!answer->pages) {
+            array_put_snugly(answer->pages, bytes_copy(EMPTY_BODY.data, EMPTY_BODY.size));
+        }
+        long_answer_destroy(&answer->unfinished);
+    }
+}
+
 answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, const void *request,
                      void *reply) {
     core->paused &= verb == &verb_job_submit && !((const submission_t *)request)->test_only;
@@ -200,11 +210,14 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
                    .problem = &answer.problem};
     if (check_role(route, &promoted, call.problem) && route->handle(&call, request, reply)) {
         answer.pages = call.pages;
-        answer.unfinished = call.unfinished;
-        if (!answer.pages && !answer.unfinished) {
+        answer.unfinished = TAKE(call.unfinished);
+        if (answer.unfinished) {
+            do_slice(&answer, &call);
+        } else if (!answer.pages) {
             array_put_snugly(answer.pages, record_pack(verb->reply(), reply));
         }
     }
+    long_answer_destroy(&call.unfinished);
     answer.awaited = call.awaited;
     settle(core);
     statistics_count_request(core->cluster, verb->name, sender->uid, start_us);
@@ -214,12 +227,9 @@ answer_t core_answer(core_t *core, int64_t now_ms, const sender_t *sender, const
 void core_continue(core_t *core, int64_t now_ms, const sender_t *sender, answer_t *answer) {
     core->paused = false;
     move_clock(core, now_ms);
-    sender_t promoted = promote(sender, sender_level(core->cluster, sender), find_route(verb_job_list.name));
-    call_t call = {
-        .cluster = core->cluster, .scheduler = &core->scheduler, .sender = &promoted, .unfinished = answer->unfinished};
-    job_lister_continue(&call);
-    answer->pages = call.pages;
-    answer->unfinished = call.unfinished;
+    sender_t promoted =
+        promote(sender, sender_level(core->cluster, sender), find_route(answer->unfinished->verb->name));
+    do_slice(answer, &(call_t){.cluster = core->cluster, .scheduler = &core->scheduler, .sender = &promoted});
 }
 
 answer_t core_request(core_t *core, int64_t now_ms, const sender_t *sender, const verb_t *verb, bytes_t body) {

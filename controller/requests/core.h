@@ -18,9 +18,9 @@ void core_destroy(core_t **core);
 
 typedef struct {
     problem_t problem;
-    bytes_t *pages;           // a growing array of packed replies; empty if there is a problem
-    awaited_t awaited;        // as in call_t
-    job_lister_t *unfinished; // if there is one, there are no pages yet: see core_continue
+    bytes_t *pages;            // a growing array of packed replies; empty if there is a problem
+    awaited_t awaited;         // as in call_t
+    long_answer_t *unfinished; // if there is one, there are no pages yet: see core_continue
 } answer_t;
 
 void answer_clear(answer_t *answer);

@@ -248,7 +248,7 @@ void quota_patrol(cluster_t *cluster) {
     }
     table->patrolled_ms = cluster->now_ms;
     EACH_JOB(job, &cluster->jobs) {
-        if (job->phase == PHASE_WAITING) {
+        if (job->phase == PHASE_WAITING && table->bounds_accruing) {
             let_accrue(cluster, job);
         } else if (job->phase == PHASE_ACTIVE && job_is_under_way(job_record(job)) &&
                    !accounts_enforce(cluster, ENFORCE_SAFE)) {

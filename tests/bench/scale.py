@@ -25,7 +25,8 @@ from bench import array, bench_on  # noqa: E402
 from cluster import ClusterError  # noqa: E402
 
 SIZES = ["100x10000", "1000x100000", "10000x1000000"]
-IDLE_S, THROUGHPUT_S, LATENCY_S, CALLS = 6, 20, 30, 300
+IDLE_S = 60  # twice the longest pause between an agent's reports
+THROUGHPUT_S, LATENCY_S, CALLS = 20, 30, 300
 HEAD = ("broker", "controller")
 SBATCH = ("sbatch", "--parsable", "--time=60", "--wrap=true")
 

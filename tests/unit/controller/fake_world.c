@@ -148,6 +148,12 @@ static int64_t last_sequence(void *context) {
     return arrlen(((rig_t *)context)->topics);
 }
 
+// It keeps none.
+static bool read_events(void *context, const replay_request_t *request, replay_reply_t *reply, problem_t *problem) {
+    reply->stream = text_copy("stream");
+    return true;
+}
+
 static bool read_conf(void *context, conf_t *conf, char **error) {
     return conf_parse("slurm.conf", ((rig_t *)context)->conf_text, conf, error);
 }
@@ -178,6 +184,7 @@ world_t fake_world(rig_t *rig) {
         .drop_contents = drop_contents,
         .send_order = send_order,
         .recall_jobs = recall_jobs,
+        .read_events = read_events,
         .last_sequence = last_sequence,
         .read_conf = read_conf,
         .identify = identify,
