@@ -26,7 +26,7 @@ from cluster import ClusterError  # noqa: E402
 
 SIZES = ["100x10000", "1000x100000", "10000x1000000"]
 IDLE_S = 60  # twice the longest pause between an agent's reports
-THROUGHPUT_S, LATENCY_S, CALLS = 20, 30, 300
+THROUGHPUT_S, LATENCY_S, CALLS = 20, 30, 2000
 HEAD = ("broker", "controller")
 SBATCH = ("sbatch", "--parsable", "--time=60", "--wrap=true")
 

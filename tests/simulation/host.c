@@ -231,7 +231,8 @@ void host_receive(host_t *host, const message_t *message) {
         read_or_break(host->simulation, order_type(), message->body, &order);
         if (order.kind != ORDER_FORGET || order.forget) {
             trace(host->simulation, "%s gets order %" PRId64 " of %s: %s " STEP_FORMAT, host->name, order.number,
-                  order.session, order_kind_name(order.kind), STEP_NUMBERS(order.forget ? *order.forget : order.step));
+                  order.session, order_kind_name(order.kind),
+                  STEP_NUMBERS(order.kind == ORDER_FORGET ? *order.forget : order.step));
         }
         roster_obey(host->roster, &order, wall_ms(host));
     }
