@@ -33,14 +33,17 @@ struct uplink {
     int64_t unanswered_ms; // and for so long
     char *logged_trouble;
     bool wants_events;
+    bool needs_clock; // a request has passed, whose deadline rests on the head's time in the last beat
 };
 
 delivery_t uplink_send(uplink_t *uplink, const envelope_t *envelope, bytes_t body, size_t most_backlog_bytes) {
     uplink->awaits_head = true;
+    uplink->needs_clock |= envelope->kind == MESSAGE_REQUEST;
     return backlog_send(uplink->backlog, uplink->socket, NULL, envelope, body, most_backlog_bytes);
 }
 
 static void send_beat(uplink_t *uplink) {
+    uplink->needs_clock = false;
     AUTO(bytes_free) bytes_t need = record_pack(link_need_type(), &(link_need_t){.no_events = !uplink->wants_events});
     uplink_send(uplink, &(envelope_t){.kind = MESSAGE_NOTICE, .verb = VERB_LINK_BEAT}, need, MAX_DAEMON_BACKLOG_BYTES);
 }
@@ -138,7 +141,7 @@ static void pass_on_message_timeout(const uplink_t *uplink) {
 static void on_beat(uv_timer_t *beat) {
     uplink_t *uplink = beat->data;
     pass_on_message_timeout(uplink);
-    bool may_pause = router_count_pause(uplink->router) && !uplink->awaits_head;
+    bool may_pause = router_count_pause(uplink->router) && !uplink->awaits_head && !uplink->needs_clock;
     uplink->unanswered_ms += uplink->awaits_head ? LINK_BEAT_INTERVAL_MS : 0;
     if (uplink->unanswered_ms >= LINK_SILENCE_MS) {
         lose_head(uplink);

@@ -95,6 +95,7 @@ static void report_everything(roster_t *roster, int64_t now_ms) {
             arrput(ended, result_of(entry, now_ms));
         }
     }
+    roster->pause_left_s = 0; // until it is answered
     send_report(roster, ended, true);
 }
 

@@ -11,7 +11,7 @@ const problem_t *router_head_trouble(const router_t *router) {
 }
 
 bool router_count_pause(router_t *router) {
-    router->pause_left_s = MAX(router->pause_left_s - 1, 0);
+    router->pause_left_s = MAX(router->pause_left_s - LINK_BEAT_INTERVAL_MS / 1000, 0);
     return router->pause_left_s;
 }
 

@@ -66,5 +66,5 @@ int64_t router_message_timeout_s(const router_t *router);
 void router_lose_head(router_t *router, const problem_t *trouble);
 // Empty while the link works.
 const problem_t *router_head_trouble(const router_t *router);
-// To be called every second. Says whether the pause between beats, which the head has granted, goes on.
+// To be called every LINK_BEAT_INTERVAL_MS. Says whether the pause between beats, which the head has granted, goes on.
 bool router_count_pause(router_t *router);

@@ -66,5 +66,6 @@ RECORD_TYPE(nothing, NOTHING_FIELDS);
     F(TEXT, node, "For an agent: its node")
 RECORD_TYPE(hello, HELLO_FIELDS);
 
-// A broker's notice to each agent when the way to the controller has newly opened. Its body is `nothing`.
+// A broker's notice to each agent when the way to the controller has newly opened, and the controller's when it has got
+// over a failed commit. Its body is `nothing`.
 #define VERB_CONTROLLER_ATTACHED "broker.controller_attached"

@@ -9,7 +9,8 @@ enum {
 };
 
 // A member's broker sends this notice with a link_need, and the head's answers with a link_beat. ZeroMQ's own
-// heartbeats abort a slow reader. A pause that the head has granted is cut short if anything goes unanswered.
+// heartbeats abort a slow reader. A pause that the head has granted is cut short by a request, or by anything
+// unanswered.
 #define VERB_LINK_BEAT "broker.beat"
 enum {
     LINK_BEAT_INTERVAL_MS = 1000,

@@ -23,7 +23,7 @@ typedef struct reading {
     history_query_t query;
     sieve_t sieve;
     search_t *search;    // NULL after the last page
-    history_row_t *rows; // the last page's stay until the next is read, so that the loop need not free them
+    history_row_t *rows; // a page's stay until the next is read, so that the loop need not free them
     char *error;
 } reading_t;
 
@@ -115,6 +115,7 @@ static void after_page(uv_work_t *work, int status) {
     reading->answer = answer_of(archive, reading, now_ms);
     if (problem_is_set(&reading->answer.problem) || search_is_over(reading->search)) {
         search_destroy(&reading->search);
+        drop_rows(reading);
     }
     reading->activity = READING_RESTING;
     reading->expiry_ms = MIN(now_ms + PAGES_KEPT_MS, reading->begun_ms + MAX_REQUEST_LIFE_MS);

@@ -64,10 +64,20 @@ static void review_waiting(clerk_t *clerk, bool looks_at_clock) {
     desk_review_waiting(&clerk->desk, clerk->core, &journal->batch, &journal->changed, looks_at_clock, clock_wall_ms());
 }
 
+// Agents that are in a pause have not yet found out that their sessions went with the failed commit.
 static void note_store_is_well(clerk_t *clerk) {
-    if (clerk->core->cluster->store_trouble) {
-        log_info("changes can be stored again");
-        text_set(&clerk->core->cluster->store_trouble, NULL);
+    cluster_t *cluster = clerk->core->cluster;
+    if (!cluster->store_trouble) {
+        return;
+    }
+    log_info("changes can be stored again");
+    text_set(&cluster->store_trouble, NULL);
+    EACH(node, cluster->nodes.all) {
+        if (!(*node)->session) {
+            envelope_t notice = {
+                .kind = MESSAGE_NOTICE, .verb = VERB_CONTROLLER_ATTACHED, .node = (*node)->record.spec.name};
+            clerk->send(clerk->context, &notice, EMPTY_BODY);
+        }
     }
 }
 

@@ -72,7 +72,8 @@ void handle_node_report(cluster_t *cluster, const char *name, const report_t *re
     node->load_hundredths = report->load_hundredths;
     node->free_memory_mb = report->free_memory_mb;
     node->pause_s = pause_of_node_s(cluster, node);
-    order_send(cluster, node, (order_t){.kind = ORDER_FORGET, .pause_s = node->pause_s});
+    order_send(cluster, node,
+               (order_t){.kind = ORDER_FORGET, .pause_s = MAX(node->pause_s, 1)}); // 0 would leave the last in force
     if (!report->spool_is_full) {
         node_faults_spool_has_room(cluster, node);
     }

@@ -9,6 +9,7 @@
 
 #include "common/host/clock.h"
 #include "common/host/file.h"
+#include "nodeagent/holder/child.h"
 #include "nodeagent/holder/owner.h"
 
 enum { GROUPS_KEPT_MS = 2000 };
@@ -39,6 +40,8 @@ void regulars_clear(regulars_t *regulars) {
 
 static _Noreturn void become_inquirer(const launch_t *owner, int answer) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signals_unblock();
+    alarm(GROUPS_KEPT_MS / 1000); // a later answer would be of no use
     dup2(answer, STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);
     char *unheeded = NULL; // the step's own look-up will tell of it

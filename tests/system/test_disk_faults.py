@@ -7,7 +7,9 @@ import struct
 import subprocess
 from contextlib import closing
 
+import zmq
 from harness import BUILD, ClusterTest, needs_root
+from raw_bus import Peer
 
 GATED = "echo $SLURM_JOB_ID >>ran; until [ -e gate ]; do sleep 0.05; done"
 
@@ -62,6 +64,20 @@ class FullDisks(DiskTest):
         self.assertEqual(self.ran(), [running, waiting])
         self.output("jitney", "status")
         self.output("sbatch", "--wait", "--wrap=true")
+
+    def test_agent_that_pauses_is_told_to_register_once_there_is_room_again(self):
+        self.mount_small_disk(self.cluster.dir / "state")
+        self.cluster.up()
+        self.cluster.kill("node-n1")
+        agent = Peer(zmq.Context.instance(), f"ipc://{self.cluster.dir}/run/bus")
+        self.addCleanup(agent.close)
+        agent.hello("node", "n1")
+        agent.send({"session": "quiet", "agent": {"pretend": True}}, kind="notice", verb="node.register")
+        self.assertEqual(agent.receive()[1]["kind"], "welcome")
+        filler = self.fill(self.cluster.dir / "state")
+        self.refusal("sbatch", "--wrap=true")
+        filler.unlink()
+        self.assertEqual(agent.receive()[0]["verb"], "broker.controller_attached")
 
     def test_under_the_logs(self):
         self.mount_small_disk(self.cluster.dir / "log")

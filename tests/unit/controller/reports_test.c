@@ -24,8 +24,8 @@ static const struct {
     int timeout_s;
     int64_t first_s;
     int64_t second_s;
-} pauses[] = {{15, 300, 0, 0}, {160, 300, 10, 9}, {160, 40, 4, 3},
-              {160, 9, 0, 0},  {500, 0, 30, 29},  {500, 900, 30, 29}};
+} pauses[] = {{15, 300, 1, 1}, {160, 300, 10, 9}, {160, 40, 4, 3},
+              {160, 9, 1, 1},  {500, 0, 30, 29},  {500, 900, 30, 29}};
 
 TEST_EACH(pause_grows_with_the_cluster_and_stays_well_within_the_timeout, COUNT_OF(pauses)) {
     AUTO_RIG *rig = rig_with_nodes(pauses[_i].nodes, pauses[_i].timeout_s);

@@ -180,8 +180,9 @@ TEST(neither_a_result_nor_a_new_session_waits_for_a_pause) {
     end(bench, 1);
     roster_tick(bench->roster, 0);
     give_forget(bench, 1);
-    roster_tick(bench->roster, 0);
-    assert_effects(bench, "report ended=1+0ms;periodic ended=1+0ms;forget 1;");
+    roster_tick(bench->roster, 0); // no new pause has been granted
+    assert_effects(bench, "report ended=1+0ms;periodic ended=1+0ms;forget 1;periodic;");
+    give(bench, (order_t){.kind = ORDER_FORGET, .pause_s = INT64_MAX});
     roster_register(bench->roster, 0);
     give_welcome(bench);
     roster_tick(bench->roster, 0);

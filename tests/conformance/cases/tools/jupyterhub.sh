@@ -17,11 +17,11 @@ spawn() {
 
 export SET_IN_SCRIPT=1
 echo "script: \$JUPYTERHUB_API_TOKEN \$JUPYTERHUB_USER [\$UNLISTED] \$HOME"
-$(command -v srun) /bin/sh -c 'echo "step: \$JUPYTERHUB_API_TOKEN [\$SET_IN_SCRIPT] [\$HOME] \$SLURM_JOB_ID"; : >up; exec /bin/sleep 600'
+$(command -v srun) /bin/sh -c 'echo "step: \$JUPYTERHUB_API_TOKEN [\$SET_IN_SCRIPT] [\$HOME] \$SLURM_JOB_ID"; exec /bin/sleep 600'
 SCRIPT
 }
 spawn
-await test -e up
+await grep -q ^step: jupyterhub_slurmspawner_1.log
 cat jupyterhub_slurmspawner_1.log
 spawn
 squeue -h -j 1 -o '%T %B'
