@@ -28,6 +28,7 @@ bool clerk_open(clerk_t *clerk, const char *dir, char **error) {
     if (!journal_read_conf(&clerk->journal, &conf, error)) {
         return false;
     }
+    clerk->journal.committing = &clerk->closed.changes;
     clerk->journal.store = store_open(dir, error);
     return clerk->journal.store && recover(clerk, &conf, error);
 }

@@ -157,7 +157,8 @@ static void check_leases(void *journal, const char *host, const lease_check_t *c
     arrput(((journal_t *)journal)->batch.letters, letter);
 }
 
-// To go on would be to take the job for one that never was, and so to start those that wait for it.
+// A job can leave the queue before its end is stored, if the news came late.
+// To go on without the history would be to take the job for one that never was, and so to start those that wait for it.
 static job_t *recall_jobs(void *journal, int64_t id) {
     job_t *jobs = NULL;
     AUTO_FREE char *error = NULL;
@@ -165,6 +166,8 @@ static job_t *recall_jobs(void *journal, int64_t id) {
         log_error("stopping, as the history cannot be read: %s", error);
         _exit(EXIT_FAILURE);
     }
+    changes_amend_jobs(((journal_t *)journal)->committing, id, &jobs);
+    changes_amend_jobs(changes_of(journal), id, &jobs);
     return jobs;
 }
 

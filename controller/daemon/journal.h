@@ -13,7 +13,8 @@ typedef struct {
     char *host;
     users_t users;
     batch_t batch;
-    awaited_t *changed; // the jobs and steps that have been saved since the loop last took these
+    const changes_t *committing; // the writes of the batch before, until they are stored
+    awaited_t *changed;          // the jobs and steps that have been saved since the loop last took these
 
     // The event stream, with the events of batches that are not yet committed
     char *stream;

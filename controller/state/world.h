@@ -81,7 +81,7 @@ typedef struct {
     // To the broker of `host`, which is empty for the head.
     void (*check_leases)(void *context, const char *host, const lease_check_t *check);
 
-    // Questions. The first gives a growing array of the stored records that have this id or this array id.
+    // Questions. The first gives a growing array of the records, as last saved, that have this id or this array id.
     job_t *(*recall_jobs)(void *context, int64_t id);
     bool (*read_script)(void *context, int64_t family_id, bytes_t *script);
     bool (*read_events)(void *context, const replay_request_t *request, replay_reply_t *reply, problem_t *problem);

@@ -49,18 +49,43 @@ static void replace(changes_t *changes, const char *table, const char *key, cons
     }
 }
 
+static const char save_job_sql[] = "INSERT INTO jobs (id, array_id, task, uid, record) VALUES (?1, ?2, ?3, ?4, ?5)"
+                                   " ON CONFLICT (id) DO UPDATE SET record = ?5";
+
 // Most changes leave the indexed columns as they are, and to set one rewrites its indexes whatever its value.
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed) {
     int64_t task = job_first_task(job) + (strpbrk(text_or(job->array.tasks, ""), ",-") ? TASK_RANGE : 0);
-    add(changes,
-        "INSERT INTO jobs (id, array_id, task, uid, record) VALUES (?1, ?2, ?3, ?4, ?5)"
-        " ON CONFLICT (id) DO UPDATE SET record = ?5",
-        (parameters_t){{job->id, job->array.job_id, task, job->uid}, {copy_of(packed)}});
+    add(changes, save_job_sql, (parameters_t){{job->id, job->array.job_id, task, job->uid}, {copy_of(packed)}});
     add(changes,
         "UPDATE jobs SET task = ?2, submit_ms = ?3, end_ms = ?4"
         " WHERE id = ?1 AND (task, submit_ms, end_ms) IS NOT (?2, ?3, ?4)",
         (parameters_t){
             .numbers = {job->id, task, job->submit_time_ms, job->end_time_ms ? job->end_time_ms : MAX_TIME_MS}});
+}
+
+void changes_amend_jobs(const changes_t *changes, int64_t id, job_t **jobs) {
+    struct {
+        int64_t key;
+        ptrdiff_t value;
+    } *places = NULL;
+    EACH(job, *jobs) {
+        hmput(places, job->id, job - *jobs);
+    }
+    EACH(change, changes->list) {
+        int64_t job_id = change->parameters.numbers[0];
+        if (change->sql != save_job_sql || (job_id != id && (!id || change->parameters.numbers[1] != id))) {
+            continue;
+        }
+        if (hmgeti(places, job_id) < 0) {
+            hmput(places, job_id, arrlen(*jobs));
+            arrput(*jobs, (job_t){0});
+        }
+        job_t *job = &(*jobs)[hmget(places, job_id)];
+        AUTO_FREE char *error = NULL; // it has packed the record itself
+        job_clear(job);
+        record_unpack(job_type(), change->parameters.blobs[0], job, &error);
+    }
+    hmfree(places);
 }
 
 void changes_save_attempt(changes_t *changes, const job_t *job) {

@@ -16,6 +16,8 @@ void changes_clear(changes_t *changes);
 
 // `packed` is the job's record, which the caller has packed for its event.
 void changes_save_job(changes_t *changes, const job_t *job, bytes_t packed);
+// Makes what store_read_jobs has given for `id` as it will be once these are committed.
+void changes_amend_jobs(const changes_t *changes, int64_t id, job_t **jobs);
 void changes_save_attempt(changes_t *changes, const job_t *job);
 void changes_retire_job(changes_t *changes, int64_t job_id);
 // Likewise packed.
