@@ -151,6 +151,7 @@ bool stop_cluster(const char *dir, bool keep_jobs, char **error) {
     stopped &= keep_jobs || stop_jobs(dir, error);
     stopped &= stop_group(&(group_t){.dir = dir, .daemons = daemons, .kind = DAEMON_CONTROLLER}, error);
     stopped &= stop_group(&(group_t){.dir = dir, .daemons = daemons, .kind = DAEMON_BROKER}, error);
+    cluster_dir_note_kept_jobs(dir, keep_jobs);
     cluster_dir_mark_down(dir);
     return stop_group(&(group_t){.dir = dir, .daemons = daemons, .kind = DAEMON_SUPERVISOR}, error) && stopped;
 }

@@ -27,6 +27,7 @@ struct client {
     credential_t credential;
     int64_t timeout_ms; // 0 for the cluster's
     bool public_view;
+    bool is_awaiting; // in client_await
     client_sideline_t sideline;
     void *zmq;
     void *socket;
@@ -97,9 +98,15 @@ void client_set_sideline(client_t *client, client_sideline_t sideline) {
     client->sideline = sideline;
 }
 
+// The marker is read on both sides of the note, as each is written before the other is removed.
+static bool is_worth_awaiting(const client_t *client) {
+    return client->is_awaiting && client->zmq &&
+           (cluster_dir_has_kept_jobs(client->dir) || client_cluster_is_up(client));
+}
+
 static bool find_cluster(const client_t *client, int64_t *timeout_ms, problem_t *problem) {
     int64_t timeout_s = REMOTE_TIMEOUT_S;
-    if (!client->dir || cluster_dir_is_up(client->dir, &timeout_s)) {
+    if (!client->dir || cluster_dir_is_up(client->dir, &timeout_s) || is_worth_awaiting(client)) {
         *timeout_ms = MIN(client->timeout_ms ? client->timeout_ms : timeout_s * 1000, MAX_REQUEST_LIFE_MS);
         return true;
     }
@@ -357,6 +364,7 @@ bool client_call_by_page(client_t *client, const verb_t *verb, const void *reque
 bool client_await(client_t *client, const verb_t *verb, const void *request, void *reply, problem_t *problem) {
     int64_t usual_ms = client->timeout_ms;
     bool is_answered = false;
+    client->is_awaiting = true;
     do {
         problem_clear(problem);
         int64_t left_ms = client->sideline.give_up_ms ? client->sideline.give_up_ms - clock_steady_ms() : INT64_MAX;
@@ -364,5 +372,6 @@ bool client_await(client_t *client, const verb_t *verb, const void *request, voi
         is_answered = client_call(client, verb, request, reply, problem);
     } while (problem->code == PROBLEM_UNREACHABLE || problem->code == PROBLEM_TIMED_OUT);
     client->timeout_ms = usual_ms;
+    client->is_awaiting = false;
     return is_answered;
 }

@@ -58,7 +58,11 @@ char *cluster_dir_endpoint(const char *dir, const char *socket, char **error) {
 bool cluster_dir_mark_up(const char *dir, int64_t message_timeout_s, char **error) {
     AUTO_FREE char *path = text_format("%s/" MARKER_FILE, dir);
     AUTO_FREE char *content = text_format("%" PRId64, message_timeout_s);
-    return file_replace(path, content, strlen(content), 0644, error);
+    if (!file_replace(path, content, strlen(content), 0644, error)) {
+        return false;
+    }
+    cluster_dir_note_kept_jobs(dir, false);
+    return true;
 }
 
 bool cluster_dir_is_up(const char *dir, int64_t *message_timeout_s) {
@@ -71,4 +75,19 @@ bool cluster_dir_is_up(const char *dir, int64_t *message_timeout_s) {
 void cluster_dir_mark_down(const char *dir) {
     AUTO_FREE char *path = text_format("%s/" MARKER_FILE, dir);
     unlink(path);
+}
+
+void cluster_dir_note_kept_jobs(const char *dir, bool kept) {
+    AUTO_FREE char *path = text_format("%s/" KEPT_JOBS_FILE, dir);
+    AUTO_FREE char *error = NULL;
+    if (kept) {
+        file_replace(path, "", 0, 0644, &error);
+    } else {
+        unlink(path);
+    }
+}
+
+bool cluster_dir_has_kept_jobs(const char *dir) {
+    AUTO_FREE char *path = text_format("%s/" KEPT_JOBS_FILE, dir);
+    return access(path, F_OK) == 0;
 }

@@ -22,6 +22,7 @@
 #define REQUEST_SOCKET RUN_FOLDER "/bus"
 #define EVENT_SOCKET RUN_FOLDER "/events"
 #define MARKER_FILE RUN_FOLDER "/up"
+#define KEPT_JOBS_FILE RUN_FOLDER "/kept-jobs"
 
 // The folder in which this user starts a cluster: $JITNEY_DIR, else the system's for root and
 // ${XDG_STATE_HOME:-~/.local/state}/jitney for others.
@@ -38,3 +39,6 @@ char *cluster_dir_endpoint(const char *dir, const char *socket, char **error);
 bool cluster_dir_mark_up(const char *dir, int64_t message_timeout_s, char **error);
 bool cluster_dir_is_up(const char *dir, int64_t *message_timeout_s);
 void cluster_dir_mark_down(const char *dir);
+// Whether it is down with its jobs running on, so that their sruns must wait for it. Marking it up ends that.
+void cluster_dir_note_kept_jobs(const char *dir, bool kept);
+bool cluster_dir_has_kept_jobs(const char *dir);

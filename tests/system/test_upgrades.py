@@ -69,6 +69,17 @@ class SwappedPrograms(ClusterTest):
     def sbatch(self, script, *options):
         return self.on("head", "sbatch", "--parsable", *options, "--wrap", script)
 
+    def test_srun_whose_step_ends_while_its_host_is_down_waits_for_it(self):
+        job = self.sbatch(self.JOB, "-w", "w1", "-o", "out")
+        output = self.work / "out"
+        self.wait_for("the step", lambda: output.exists() and output.read_text())
+        self.on("w1", "jitney", "down", "--keep-jobs")
+        (self.work / "gate").touch()
+        self.assertIn("no cluster is running", self.refusal("env", f"JITNEY_DIR={self.work}/w1/c", "squeue"))
+        self.on("w1", "jitney", "up")
+        self.wait_for("the queue to empty", lambda: not self.on("head", "squeue", "-h"))
+        self.assertEqual(self.on("head", "sacct", "-XnP", "-j", job, "-o", "State").strip(), "COMPLETED")
+
     def test_head_first_and_then_host_by_host(self):
         running = [self.sbatch(self.JOB, "-w", host, "-o", f"{host}.out") for host in self.HOSTS[1:]]
         outputs = [self.work / f"{host}.out" for host in self.HOSTS[1:]]
